@@ -1,0 +1,20 @@
+"""The `kbqa` command. Subcommands import their machinery late, to keep `--help` quick."""
+
+import typer
+
+app = typer.Typer(
+    help="Answer plain-language questions from Wikidata.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+
+def main() -> None:
+    from kbqa.errors import KBQAError
+
+    try:
+        app()
+    except KBQAError as error:
+        typer.echo(f"error: {error}", err=True)
+        raise SystemExit(1) from None

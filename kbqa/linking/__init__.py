@@ -1,0 +1,1 @@
+"""From words of a question to items, dates and numbers."""

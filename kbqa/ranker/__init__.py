@@ -1,0 +1,1 @@
+"""The double-channel ranker."""

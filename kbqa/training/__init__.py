@@ -1,0 +1,1 @@
+"""Training the tagger and the ranker. Needs the `train` extra."""

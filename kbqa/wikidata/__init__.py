@@ -1,0 +1,1 @@
+"""Knowledge bases in Wikidata's RDF model."""

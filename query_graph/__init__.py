@@ -1,0 +1,1 @@
+"""Query graphs: the readings of a question, their SPARQL, and their generator."""

@@ -1,0 +1,1 @@
+"""Words, senses and sememes in many languages."""
