@@ -42,6 +42,9 @@ def backward(property: str) -> Hop:
 # From a class to its members, those of its subclasses included.
 INSTANCES = backward("P31")
 
+# Wikidata keeps "parent" for when neither "father" nor "mother" fits; a question means all three.
+PARENT = "P8810"
+
 Day = tuple[int, int, int]  # Year, month, day. As in RDF, the year 0 is 1 BCE.
 
 
@@ -77,6 +80,8 @@ class When(StrEnum):
     DURING = "during"
     BEFORE = "before"
     AFTER = "after"
+    SINCE = "since"  # During or after.
+    UNTIL = "until"  # Before or during.
 
 
 class Comparison(StrEnum):

@@ -1,0 +1,276 @@
+"""The graph patterns of a query graph: what stands between a query's braces."""
+
+import re
+from collections.abc import Generator, Iterator
+from itertools import count
+
+from query_graph import terms
+from query_graph.graph import (
+    INSTANCES,
+    PARENT,
+    SUBJECT,
+    VALUE,
+    ChoiceConstraint,
+    CompareConstraint,
+    Constraint,
+    EntityConstraint,
+    EventTime,
+    Hop,
+    OrderConstraint,
+    Period,
+    Quantity,
+    QueryGraph,
+    RoleConstraint,
+    TemporalConstraint,
+    Tense,
+    TypeConstraint,
+    When,
+)
+from query_graph.schema import Datatype, Schema, target_datatype
+
+ANSWER = "?x"
+NODES = (ANSWER, "?m")
+KEY = "?key"
+_START, _END, _POINT = "P580", "P582", "P585"
+_IS_A = "wdt:P31/wdt:P279*"
+
+
+def node_of(constraint: Constraint) -> int:
+    return 0 if isinstance(constraint, ChoiceConstraint) else constraint.node
+
+
+def order_of(graph: QueryGraph, node: int) -> OrderConstraint | None:
+    orders = (c for c in graph.constraints if isinstance(c, OrderConstraint) and c.node == node)
+    return next(orders, None)
+
+
+def is_on_statement(constraint: Constraint) -> bool:
+    match constraint:
+        case RoleConstraint() | TemporalConstraint(property=None) | OrderConstraint(property=None):
+            return True
+    return False
+
+
+def block(head: str, lines: list[str], tail: str = "") -> list[str]:
+    return [f"{head} {{".lstrip(), *(f"  {line}" for line in lines), f"}} {tail}".rstrip()]
+
+
+def sorted_select(columns: str, lines: list[str], order: OrderConstraint) -> list[str]:
+    """The rows that `order` keeps. Ties fall the same way on every run."""
+    cut = f"LIMIT {order.limit}" + (f" OFFSET {order.offset}" if order.offset else "")
+    if order.property is None:  # Statements count one by one: a second term is a second place.
+        grouping, key = "", KEY
+    else:
+        grouping, key = f"GROUP BY {columns} ", f"{'MAX' if order.descending else 'MIN'}({KEY})"
+    direction = "DESC" if order.descending else "ASC"
+    tail = f"{grouping}ORDER BY {direction}({key}) {columns.split()[0]} {cut}"
+    return block(f"SELECT {columns} WHERE", lines, tail)
+
+
+class Patterns:
+    """Writes one graph's patterns. The answer is `ANSWER`, and its sort key, if any, `KEY`."""
+
+    def __init__(self, graph: QueryGraph, schema: Schema) -> None:
+        self._graph = graph
+        self._schema = schema
+        self._numbers = count(1)
+
+    def lines(self) -> list[str]:
+        if len(self._graph.chain) < 2:
+            return self._node(0)
+        middle = self._node(1)
+        if order := order_of(self._graph, 1):  # Cut first: the runner-up must not stand in.
+            middle = block("", sorted_select(NODES[1], middle, order))
+        return middle + self._node(0)
+
+    def value_details(self) -> list[str]:
+        """Binds a literal answer's `?precision` or `?unit`, where the KB has value nodes."""
+        if not self._graph.chain:
+            return []
+        hop = self._graph.hop_to(0)
+        match target_datatype(self._schema, hop):
+            case Datatype.TIME:
+                value, detail = "timeValue", "timePrecision ?precision"
+            case Datatype.QUANTITY:
+                value, detail = "quantityAmount", "quantityUnit ?unit"
+            case _:
+                return []
+        link = terms.name("psv", hop.property) if hop.target == VALUE else f"pqv:{hop.target}"
+        found = f"?s0 {link} ?v . ?v wikibase:{detail} ; wikibase:{value} ?w ."
+        if not self._needs_statement(0):
+            found = f"{self._source(0)} p:{hop.property} ?s0 . ?s0 a wikibase:BestRank . {found}"
+        return [f"OPTIONAL {{ {found} FILTER(?w = {ANSWER}) }}"]
+
+    def _fresh(self, stem: str) -> str:
+        return f"?{stem}{next(self._numbers)}"
+
+    def _constraints(self, node: int) -> list[Constraint]:
+        return [c for c in self._graph.constraints if node_of(c) == node]
+
+    def _source(self, node: int) -> str:
+        if node + 1 < len(self._graph.chain):
+            return NODES[node + 1]
+        assert self._graph.topic
+        return terms.item(self._graph.topic)
+
+    def _needs_statement(self, node: int) -> bool:
+        hop = self._graph.hop_to(node)
+        if hop.qualifiers() or any(map(is_on_statement, self._constraints(node))):
+            return True
+        is_path = hop == INSTANCES or hop.transitive or hop.property == PARENT
+        return node == 0 and self._graph.tense != Tense.BEST and not is_path
+
+    def _node(self, node: int) -> list[str]:
+        lines = list(self._chain_hop(node)) if self._graph.chain else []
+        for constraint in self._constraints(node):
+            lines += self._constraint(constraint, node)
+        return sorted(lines, key=_phase)
+
+    def _chain_hop(self, node: int) -> Iterator[str]:
+        hop, source = self._graph.hop_to(node), self._source(node)
+        if hop == INSTANCES and any(
+            isinstance(c, ChoiceConstraint) for c in self._constraints(node)
+        ):
+            yield _is_a(NODES[node], source)
+        elif not self._needs_statement(node):
+            yield _direct(source, hop, NODES[node])
+        else:
+            statement = f"?s{node}"
+            yield from _crossing(source, hop, NODES[node], statement)
+            if node == 0 and self._graph.tense == Tense.NOW:
+                yield f"{statement} a wikibase:BestRank ."
+                yield f"FILTER NOT EXISTS {{ {statement} pq:{_END} ?ended . FILTER(?ended < NOW()) }}"
+            else:
+                yield _not_deprecated(statement)
+
+    def _constraint(self, constraint: Constraint, node: int) -> Iterator[str]:
+        variable = NODES[node]
+        match constraint:
+            case ChoiceConstraint(items):
+                yield f"VALUES {variable} {{ {' '.join(map(terms.item, items))} }}"
+            case TypeConstraint(item):
+                yield _is_a(variable, terms.item(item))
+            case RoleConstraint(item, role):
+                yield _role(f"?s{node}", self._graph.hop_to(node).property, role, terms.item(item))
+            case EntityConstraint(item, hop, _, negated):
+                lines = self._link(terms.item(item), hop, variable)
+                yield from [f"FILTER NOT EXISTS {{ {' '.join(lines)} }}"] if negated else lines
+            case TemporalConstraint():
+                yield from self._temporal(constraint)
+            case CompareConstraint(property, comparison, Quantity(amount, si)):
+                value = self._fresh("value")
+                if si:
+                    statement = self._fresh("measure")
+                    yield f"{variable} {terms.name('p', property)} {statement} ."
+                    yield f"{statement} a wikibase:BestRank ."
+                    yield f"{statement} psn:{property}/wikibase:quantityAmount {value} ."
+                else:
+                    yield _direct(variable, Hop(property), value)
+                yield f"FILTER({value} {comparison} {terms.number(amount)})"
+            case CompareConstraint(property, comparison, str(other)):
+                value, bound = self._fresh("value"), self._fresh("value")
+                yield from self._measure(variable, property, value)
+                yield from self._measure(terms.item(other), property, bound)
+                yield f"FILTER({value} {comparison} {bound} && {variable} != {terms.item(other)})"
+            case OrderConstraint(str(property)):
+                yield from self._measure(variable, property, KEY)
+                yield f"FILTER(isLiteral({KEY}))"
+            case OrderConstraint():
+                if target_datatype(self._schema, self._graph.hop_to(node)) == Datatype.TIME:
+                    yield f"BIND({variable} AS {KEY})"
+                else:
+                    first, _ = yield from self._duration(f"?s{node}", "pq")
+                    yield f"BIND({first} AS {KEY})"
+                yield f"FILTER(isLiteral({KEY}))"
+
+    def _link(self, source: str, hop: Hop, target: str) -> list[str]:
+        if not hop.qualifiers():
+            return [_direct(source, hop, target)]
+        statement = self._fresh("link")
+        return [*_crossing(source, hop, target, statement), _not_deprecated(statement)]
+
+    def _measure(self, subject: str, property: str, value: str) -> Iterator[str]:
+        """A comparable value: in SI units where the KB has converted it."""
+        if self._schema.datatype(property) != Datatype.QUANTITY:
+            yield _direct(subject, Hop(property), value)
+            return
+        raw, statement, si = self._fresh("raw"), self._fresh("measure"), self._fresh("si")
+        yield _direct(subject, Hop(property), raw)
+        yield (
+            f"OPTIONAL {{ {subject} p:{property} {statement} . {statement} a wikibase:BestRank ; "
+            f"psn:{property} {si}n . {si}n wikibase:quantityAmount {si} . }}"
+        )
+        yield f"BIND(COALESCE({si}, {raw}) AS {value})"
+
+    def _duration(self, subject: str, prefix: str) -> Generator[str, None, tuple[str, str]]:
+        """Yields the patterns, and returns expressions for the first and the last moment."""
+        start, end, point = self._fresh("start"), self._fresh("end"), self._fresh("point")
+        for property, variable in ((_START, start), (_END, end), (_POINT, point)):
+            yield f"OPTIONAL {{ {subject} {prefix}:{property} {variable} . }}"
+        return f"COALESCE({start}, {point}, {end})", f"COALESCE({end}, {point}, NOW())"
+
+    def _moments(self, subject: str, property: str) -> Generator[str, None, tuple[str, str]]:
+        moment = self._fresh("date")
+        yield _direct(subject, Hop(property), moment)
+        return moment, moment
+
+    def _temporal(self, constraint: TemporalConstraint) -> Iterator[str]:
+        if constraint.property:
+            first, last = yield from self._moments(NODES[constraint.node], constraint.property)
+        else:
+            first, last = yield from self._duration(f"?s{constraint.node}", "pq")
+        match constraint.time:
+            case Period(start_day, end_day):
+                start, end = terms.date(start_day), terms.date(end_day)
+            case EventTime(item, str(property)):
+                start, end = yield from self._moments(terms.item(item), property)
+            case EventTime(item):
+                start, end = yield from self._duration(terms.item(item), "wdt")
+        # A period's end lies outside it, an event's inside.
+        below, above = ("<", ">=") if isinstance(constraint.time, Period) else ("<=", ">")
+        test = {
+            When.DURING: f"{first} {below} {end} && {last} >= {start}",
+            When.BEFORE: f"{first} < {start}",
+            When.AFTER: f"{first} {above} {end}",
+            When.SINCE: f"{last} >= {start} && isLiteral({first})",
+            When.UNTIL: f"{first} {below} {end}",
+        }[constraint.when]
+        yield f"FILTER({test})"
+
+
+def _phase(line: str) -> int:
+    """Engines reorder plain triples freely, but never across an OPTIONAL or a BIND."""
+    return {"VALUES": -1, "OPTIONAL": 1, "BIND": 2, "FILTER": 3}.get(re.split("[ (]", line)[0], 0)
+
+
+def _direct(source: str, hop: Hop, target: str) -> str:
+    path = terms.name("wdt", hop.property)
+    if hop == INSTANCES:
+        path = _IS_A
+    elif hop.property == PARENT:
+        path = f"(wdt:P22|wdt:P25|{path})"
+    subject, value = (source, target) if hop.source == SUBJECT else (target, source)
+    return f"{subject} {path}{'+' if hop.transitive else ''} {value} ."
+
+
+def _is_a(variable: str, cls: str) -> str:
+    # As a filter, this walks up from each candidate instead of listing the class's members.
+    return f"FILTER EXISTS {{ {variable} {_IS_A} {cls} . }}"
+
+
+def _role(statement: str, property: str, role: str, filler: str) -> str:
+    if role == SUBJECT:
+        return f"{filler} {terms.name('p', property)} {statement} ."
+    link = terms.name("ps", property) if role == VALUE else terms.name("pq", role)
+    return f"{statement} {link} {filler} ."
+
+
+def _crossing(source: str, hop: Hop, target: str, statement: str) -> Iterator[str]:
+    yield _role(statement, hop.property, hop.source, source)
+    if len(hop.qualifiers()) == 2:  # Neither end says which property the statement is of.
+        yield _role(statement, hop.property, VALUE, f"{statement}value")
+    yield _role(statement, hop.property, hop.target, target)
+
+
+def _not_deprecated(statement: str) -> str:
+    return f"FILTER NOT EXISTS {{ {statement} wikibase:rank wikibase:DeprecatedRank . }}"
