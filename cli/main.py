@@ -12,9 +12,10 @@ app = typer.Typer(
 
 def main() -> None:
     from kbqa.errors import KBQAError
+    from sememe_kb.errors import SememeKBError
 
     try:
         app()
-    except KBQAError as error:
+    except (KBQAError, SememeKBError) as error:
         typer.echo(f"error: {error}", err=True)
         raise SystemExit(1) from None

@@ -1,0 +1,67 @@
+"""Where the encoder's files come from, and their preparation on first use."""
+
+import hashlib
+import logging
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from sememe_kb.atomic import replacing
+from sememe_kb.downloads import cache_dir
+from sememe_kb.errors import SememeKBError
+
+MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
+GRAPH = Path(__file__).parent / "data" / "encoder-graph.onnx"
+WEIGHTS = "model.safetensors"
+PIECES = "sentencepiece.bpe.model"
+FORMAT = 1
+
+logger = logging.getLogger(__name__)
+
+
+def prepared_files() -> tuple[Path, Path]:
+    """The int8 model and the SentencePiece model in the cache, built now if they are missing."""
+    local = os.environ.get("KBQA_ENCODER")
+    source = Path(local).expanduser().resolve() if local else None
+    name = hashlib.sha256(os.fsencode(source)).hexdigest() if source else REVISION
+    folder = cache_dir() / f"encoder-v{FORMAT}-{name[:12]}"
+    model, pieces = folder / "int8.onnx", folder / PIECES
+    if not (model.is_file() and pieces.is_file()):
+        _prepare(source or _download(), model, pieces)
+    return model, pieces
+
+
+def _download() -> Path:
+    from huggingface_hub import snapshot_download
+
+    try:
+        return Path(snapshot_download(MODEL, revision=REVISION, allow_patterns=[WEIGHTS, PIECES]))
+    except Exception as error:  # The hub's HTTP library, and so its errors, vary by version.
+        raise SememeKBError(
+            f"Could not download the text encoder {MODEL} ({type(error).__name__}). Check the "
+            f"connection, or set KBQA_ENCODER to a folder with its {WEIGHTS} and {PIECES}."
+        ) from error
+
+
+def _prepare(source: Path, model: Path, pieces: Path) -> None:
+    for name in (WEIGHTS, PIECES):
+        if not (source / name).is_file():
+            raise SememeKBError(
+                f"{source} has no {name}. Set KBQA_ENCODER to a folder with a copy of {MODEL}."
+            )
+    logger.warning("Preparing the text encoder. This happens once, and takes about 15 seconds.")
+    with replacing(pieces) as draft:
+        shutil.copyfile(source / PIECES, draft)
+    with replacing(model) as draft:
+        # -P keeps the working directory, which may hold anything, off the import path.
+        command = [sys.executable, "-P", "-m", "sememe_kb.encoder_build"]
+        run = subprocess.run([*command, source / WEIGHTS, draft], capture_output=True, text=True)
+        if run.returncode:
+            cause = run.stderr.strip().rpartition("\n")[2] or f"exit status {run.returncode}"
+            raise SememeKBError(
+                f"Could not prepare the text encoder from {source} ({cause}). "
+                f"It needs the weights of {MODEL} and 3 GB of free memory."
+            )
