@@ -2,12 +2,15 @@
 
 import typer
 
+from cli import kb
+
 app = typer.Typer(
     help="Answer plain-language questions from Wikidata.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.add_typer(kb.app, name="kb")
 
 
 def main() -> None:

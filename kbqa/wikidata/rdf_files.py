@@ -1,0 +1,89 @@
+"""Reading RDF files, plain or compressed, into a graph."""
+
+import bz2
+import codecs
+import gzip
+import io
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import IO, Any
+
+from pyoxigraph import Quad, QueryTriples, RdfFormat, Store
+
+from kbqa.errors import InputError
+
+_FORMATS = {".ttl": RdfFormat.TURTLE, ".nt": RdfFormat.N_TRIPLES}
+_DECOMPRESSORS: dict[str, Callable[[Any], Any]] = {".gz": gzip.open, ".bz2": bz2.open}
+
+# Dumps keep an item's counts on a separate data node; the query services put them on the item.
+_MOVE_COUNTS = """
+PREFIX schema: <http://schema.org/>
+PREFIX wikibase: <http://wikiba.se/ontology#>
+CONSTRUCT {{ ?item wikibase:{0} ?count }} {{ ?data schema:about ?item; wikibase:{0} ?count }}
+"""
+
+
+def check_rdf_file(path: Path) -> RdfFormat:
+    """The file's format by its name, or an `InputError` if it can't be loaded."""
+    if not path.is_file():
+        raise InputError(f"{path} is not a file; name a Turtle or N-Triples file")
+    inner = path.with_suffix("") if path.suffix.lower() in _DECOMPRESSORS else path
+    if inner.suffix.lower() not in _FORMATS:
+        raise InputError(
+            f"can't tell the format of {path}; "
+            "its name must end in .ttl or .nt, with .gz or .bz2 after that if it is compressed"
+        )
+    return _FORMATS[inner.suffix.lower()]
+
+
+def load_rdf_file(graph: Store, path: Path, on_read: Callable[[int], None]) -> None:
+    """Stream the file into the graph, telling `on_read` the size of each piece read from disk."""
+    rdf_format = check_rdf_file(path)
+    decompress = _DECOMPRESSORS.get(path.suffix.lower(), io.BufferedReader)
+    try:
+        with _WatchedFile(path, on_read) as file, decompress(file) as stream:
+            _skip_byte_order_mark(stream)
+            graph.bulk_load(stream, rdf_format)
+    except SyntaxError as error:
+        reason = " ".join(str(error.msg).split())[:200]
+        raise InputError(
+            f"{path} is not valid {rdf_format.name} in UTF-8 ({reason!r}); correct it or "
+            "download it again"
+        ) from error
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(
+            f"can't load {path} ({error}); check that it is whole and that the disk has room"
+        ) from error
+
+
+def copy_counts_to_items(graph: Store) -> None:
+    for count in ("sitelinks", "statements"):
+        triples = graph.query(_MOVE_COUNTS.format(count))
+        assert isinstance(triples, QueryTriples)
+        graph.bulk_extend(Quad(t.subject, t.predicate, t.object) for t in triples)
+
+
+def _skip_byte_order_mark(stream: IO[bytes]) -> None:
+    if stream.read(len(codecs.BOM_UTF8)) != codecs.BOM_UTF8:
+        stream.seek(0)
+
+
+class _WatchedFile(io.FileIO):
+    def __init__(self, path: Path, on_read: Callable[[int], None]) -> None:
+        super().__init__(path)
+        self._on_read = on_read
+        self._reported = 0
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        self._report()
+        return super().read(size)
+
+    def readinto(self, buffer: Any, /) -> int:
+        self._report()
+        return super().readinto(buffer)
+
+    def _report(self) -> None:
+        position = self.tell()
+        self._on_read(position - self._reported)
+        self._reported = position
