@@ -8,15 +8,14 @@ from typing import NamedTuple
 from pyoxigraph import Literal, NamedNode, Quad
 
 from kbqa.wikidata.sample.tables import Entities, Entity
+from query_graph.terms import ENTITY, PREFIXES
 
 WIKIDATA = "http://www.wikidata.org/"
-ENTITY = WIKIDATA + "entity/"
-XSD = "http://www.w3.org/2001/XMLSchema#"
 
 TYPE = NamedNode("http://www.w3.org/1999/02/22-rdf-syntax-ns#type")
-LABEL = NamedNode("http://www.w3.org/2000/01/rdf-schema#label")
-ALIAS = NamedNode("http://www.w3.org/2004/02/skos/core#altLabel")
-DESCRIPTION = NamedNode("http://schema.org/description")
+LABEL = NamedNode(PREFIXES["rdfs"] + "label")
+ALIAS = NamedNode(PREFIXES["skos"] + "altLabel")
+DESCRIPTION = NamedNode(PREFIXES["schema"] + "description")
 GREGORIAN = NamedNode(ENTITY + "Q1985727")
 YEAR_PRECISION = 9  # A month is 10, a day 11.
 
@@ -58,11 +57,11 @@ def quads(entities: Entities) -> Iterator[Quad]:
 
 @cache
 def _wikibase(name: str) -> NamedNode:
-    return NamedNode("http://wikiba.se/ontology#" + name)
+    return NamedNode(PREFIXES["wikibase"] + name)
 
 
 def _typed(text: str, datatype: str) -> Literal:
-    return Literal(text, datatype=NamedNode(XSD + datatype))
+    return Literal(text, datatype=NamedNode(PREFIXES["xsd"] + datatype))
 
 
 def _terms(entity: Entity) -> Iterator[Quad]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from importlib.resources import files
 from typing import NamedTuple
 
 # Columns that say something about the entity itself. Any other column names a property.
@@ -39,6 +40,12 @@ class Entities(NamedTuple):
 class _Row(NamedTuple):
     cells: dict[str, str]
     templates: list[tuple[str, str]]
+
+
+def packaged_tables() -> list[str]:
+    """The text of each file in data/, in a fixed order so that statements keep their IRIs."""
+    paths = sorted(files(__package__).joinpath("data").iterdir(), key=lambda path: path.name)
+    return [path.read_text(encoding="utf-8") for path in paths if path.name.endswith(".txt")]
 
 
 def read_entities(texts: Iterable[str]) -> Entities:
