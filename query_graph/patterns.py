@@ -32,7 +32,9 @@ ANSWER = "?x"
 NODES = (ANSWER, "?m")
 KEY = "?key"
 _START, _END, _POINT = "P580", "P582", "P585"
-_IS_A = "wdt:P31/wdt:P279*"
+# Properties with a few values that millions of items share: class, sex, country, language.
+_BROAD = ("P31", "P21", "P17", "P27", "P495", "P364", "P407", "P1412")
+_BROAD_TRIPLE = re.compile(rf"\?\w+ wdt:({'|'.join(_BROAD)}) wd:")
 
 
 def node_of(constraint: Constraint) -> int:
@@ -98,7 +100,7 @@ class Patterns:
         link = terms.name("psv", hop.property) if hop.target == VALUE else f"pqv:{hop.target}"
         found = f"?s0 {link} ?v . ?v wikibase:{detail} ; wikibase:{value} ?w ."
         if not self._needs_statement(0):
-            found = f"{self._source(0)} p:{hop.property} ?s0 . ?s0 a wikibase:BestRank . {found}"
+            found = f"{self._source(0)} p:{hop.property} ?s0 . {found} {_best_rank('?s0')}"
         return [f"OPTIONAL {{ {found} FILTER(?w = {ANSWER}) }}"]
 
     def _fresh(self, stem: str) -> str:
@@ -126,19 +128,38 @@ class Patterns:
             lines += self._constraint(constraint, node)
         return sorted(lines, key=_phase)
 
+    def _is_a(self, node: int, cls: str) -> Iterator[str]:
+        """Walks up from each candidate if they are few, and else down from the class."""
+        variable, constraints = NODES[node], self._constraints(node)
+        hops = [c.hop for c in constraints if isinstance(c, EntityConstraint) and not c.negated]
+        hops = [hop for hop in (self._graph.hop_to(node), *hops) if hop != INSTANCES]
+        are_few = any(isinstance(c, ChoiceConstraint) for c in constraints) or any(
+            hop.target != SUBJECT or hop.property not in _BROAD for hop in hops
+        )
+        direct = f"{variable} wdt:P31 {cls} ."
+        if cls == "wd:Q5":  # People are never given a subclass of human.
+            yield direct
+        elif are_few:
+            inherited = f"{variable} wdt:P31/wdt:P279+ {cls} ."
+            yield f"FILTER(EXISTS {{ {direct} }} || EXISTS {{ {inherited} }})"
+        else:
+            subclass = self._fresh("class")
+            below = f"{subclass} wdt:P279* {cls} ."
+            # Beside a hop, only a subquery stops Oxigraph from walking the path for each row.
+            yield f"{{ SELECT {subclass} WHERE {{ {below} }} }}" if hops else below
+            yield f"{variable} wdt:P31 {subclass} ."
+
     def _chain_hop(self, node: int) -> Iterator[str]:
         hop, source = self._graph.hop_to(node), self._source(node)
-        if hop == INSTANCES and any(
-            isinstance(c, ChoiceConstraint) for c in self._constraints(node)
-        ):
-            yield _is_a(NODES[node], source)
+        if hop == INSTANCES:
+            yield from self._is_a(node, source)
         elif not self._needs_statement(node):
             yield _direct(source, hop, NODES[node])
         else:
             statement = f"?s{node}"
             yield from _crossing(source, hop, NODES[node], statement)
             if node == 0 and self._graph.tense == Tense.NOW:
-                yield f"{statement} a wikibase:BestRank ."
+                yield _best_rank(statement)
                 yield f"FILTER NOT EXISTS {{ {statement} pq:{_END} ?ended . FILTER(?ended < NOW()) }}"
             else:
                 yield _not_deprecated(statement)
@@ -149,7 +170,7 @@ class Patterns:
             case ChoiceConstraint(items):
                 yield f"VALUES {variable} {{ {' '.join(map(terms.item, items))} }}"
             case TypeConstraint(item):
-                yield _is_a(variable, terms.item(item))
+                yield from self._is_a(node, terms.item(item))
             case RoleConstraint(item, role):
                 yield _role(f"?s{node}", self._graph.hop_to(node).property, role, terms.item(item))
             case EntityConstraint(item, hop, _, negated):
@@ -162,11 +183,12 @@ class Patterns:
                 if si:
                     statement = self._fresh("measure")
                     yield f"{variable} {terms.name('p', property)} {statement} ."
-                    yield f"{statement} a wikibase:BestRank ."
-                    yield f"{statement} psn:{property}/wikibase:quantityAmount {value} ."
+                    yield _best_rank(statement)
+                    yield f"{statement} psn:{property} {value}n ."
+                    yield f"{value}n wikibase:quantityAmount {value} ."
                 else:
                     yield _direct(variable, Hop(property), value)
-                yield f"FILTER({value} {comparison} {terms.number(amount)})"
+                yield f"FILTER({_double(value)} {comparison} {terms.number(amount)})"
             case CompareConstraint(property, comparison, str(other)):
                 value, bound = self._fresh("value"), self._fresh("value")
                 yield from self._measure(variable, property, value)
@@ -197,10 +219,10 @@ class Patterns:
         raw, statement, si = self._fresh("raw"), self._fresh("measure"), self._fresh("si")
         yield _direct(subject, Hop(property), raw)
         yield (
-            f"OPTIONAL {{ {subject} p:{property} {statement} . {statement} a wikibase:BestRank ; "
-            f"psn:{property} {si}n . {si}n wikibase:quantityAmount {si} . }}"
+            f"OPTIONAL {{ {subject} p:{property} {statement} . {statement} psn:{property} {si}n . "
+            f"{si}n wikibase:quantityAmount {si} . {_best_rank(statement)} }}"
         )
-        yield f"BIND(COALESCE({si}, {raw}) AS {value})"
+        yield f"BIND({_double(f'COALESCE({si}, {raw})')} AS {value})"
 
     def _duration(self, subject: str, prefix: str) -> Generator[str, None, tuple[str, str]]:
         """Yields the patterns, and returns expressions for the first and the last moment."""
@@ -239,23 +261,23 @@ class Patterns:
 
 
 def _phase(line: str) -> int:
-    """Engines reorder plain triples freely, but never across an OPTIONAL or a BIND."""
-    return {"VALUES": -1, "OPTIONAL": 1, "BIND": 2, "FILTER": 3}.get(re.split("[ (]", line)[0], 0)
+    """The order of a group's lines: the narrowest first, for engines that take them as written."""
+    if broad := _BROAD_TRIPLE.match(line):
+        return 2 if broad[1] in ("P31", "P21") else 1
+    return {"VALUES": -1, "OPTIONAL": 3, "BIND": 4, "FILTER": 5}.get(re.split("[ (]", line)[0], 0)
 
 
 def _direct(source: str, hop: Hop, target: str) -> str:
     path = terms.name("wdt", hop.property)
-    if hop == INSTANCES:
-        path = _IS_A
-    elif hop.property == PARENT:
+    if hop.property == PARENT:
         path = f"(wdt:P22|wdt:P25|{path})"
     subject, value = (source, target) if hop.source == SUBJECT else (target, source)
     return f"{subject} {path}{'+' if hop.transitive else ''} {value} ."
 
 
-def _is_a(variable: str, cls: str) -> str:
-    # As a filter, this walks up from each candidate instead of listing the class's members.
-    return f"FILTER EXISTS {{ {variable} {_IS_A} {cls} . }}"
+def _double(amount: str) -> str:
+    # Oxigraph's decimals end at 1.7e20, short of a planet's mass, and larger ones sort as text.
+    return f"xsd:double(STR({amount}))"
 
 
 def _role(statement: str, property: str, role: str, filler: str) -> str:
@@ -270,6 +292,11 @@ def _crossing(source: str, hop: Hop, target: str, statement: str) -> Iterator[st
     if len(hop.qualifiers()) == 2:  # Neither end says which property the statement is of.
         yield _role(statement, hop.property, VALUE, f"{statement}value")
     yield _role(statement, hop.property, hop.target, target)
+
+
+def _best_rank(statement: str) -> str:
+    # As a plain triple, its constant object would tempt an engine to start from it.
+    return f"FILTER EXISTS {{ {statement} a wikibase:BestRank . }}"
 
 
 def _not_deprecated(statement: str) -> str:

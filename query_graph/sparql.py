@@ -64,13 +64,17 @@ def answers_query(graph: QueryGraph, schema: Schema, languages: Sequence[str]) -
 
 
 def probe_query(graphs: Sequence[QueryGraph], schema: Schema) -> str:
-    """Which graphs have any result: a row with its index `?n` for each that does."""
-    return _any_of([Patterns(graph, schema).lines() for graph in graphs])
+    """Which graphs the KB can answer: a row with its index `?n` for each that it can."""
+    probes = [(n, Patterns(graph, schema).lines()) for n, graph in enumerate(graphs)]
+    denials = [
+        (n, _grounds_for_no(g, schema)) for n, g in enumerate(graphs) if g.form == Form.YES_NO
+    ]
+    return _any_of(probes + denials)
 
 
 def yes_no_query(graph: QueryGraph, schema: Schema) -> str:
     """A row with `?n` 0 if the graph holds, and with 1 if the KB knows enough to deny it."""
-    return _any_of([Patterns(graph, schema).lines(), _grounds_for_no(graph, schema)])
+    return _any_of([(0, Patterns(graph, schema).lines()), (1, _grounds_for_no(graph, schema))])
 
 
 def _grounds_for_no(graph: QueryGraph, schema: Schema) -> list[str]:
@@ -99,10 +103,12 @@ def _select(graph: QueryGraph, columns: str, lines: list[str]) -> list[str]:
     return block(f"SELECT DISTINCT {columns} WHERE", lines, f"LIMIT {MAX_ANSWERS}")
 
 
-def _any_of(patterns: Sequence[list[str]]) -> str:
+def _any_of(patterns: Sequence[tuple[int, list[str]]]) -> str:
     union: list[str] = []
-    for n, lines in enumerate(patterns):
-        union += block("UNION" if n else "", block(f"SELECT ({n} AS ?n) WHERE", lines, "LIMIT 1"))
+    for n, lines in patterns:
+        union += block(
+            "UNION" if union else "", block(f"SELECT ({n} AS ?n) WHERE", lines, "LIMIT 1")
+        )
     return _query(block("SELECT ?n WHERE", union))
 
 

@@ -50,7 +50,7 @@ def date(day: Day) -> str:
 
 
 def number(amount: Decimal) -> str:
-    return f"{amount:f}"
+    return f"{amount.normalize():e}"  # With an exponent, it is a double.
 
 
 def with_prefixes(query: str) -> str:

@@ -1,0 +1,132 @@
+"""From a name in a question to the items that it may denote, and the evidence for each."""
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from rapidfuzz import fuzz
+
+from kbqa.linking.question import Question, Span
+from kbqa.wikidata.items import Item, describe
+from kbqa.wikidata.kb import Hit, KnowledgeBase
+from kbqa.wikidata.names import normalise
+from sememe_kb import SememeKB
+
+SEARCH_LIMIT = 10
+_REMEMBERED_LIMIT = 3
+MAX_LINKS = SEARCH_LIMIT + _REMEMBERED_LIMIT
+EVIDENCE_SIZE = 18
+
+# For a phrase that training met and search alone gets wrong ("movies", "american"): how often
+# it meant each item.
+Memory = Mapping[str, Mapping[str, int]]
+
+
+@dataclass(frozen=True, slots=True)
+class Name:
+    span: Span  # In words.
+    is_class: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    item: Item
+    evidence: tuple[float, ...]
+    matched: str  # The label or alias that the name resembles.
+    is_exact: bool
+
+
+def search_text(question: Question, name: Name, lexicon: SememeKB) -> str:
+    """What to search for: classes are labelled in the singular."""
+    phrase = " ".join(question.phrase(name.span).split())
+    if not name.is_class:
+        return phrase
+    head, joint, rest = phrase.partition(" of ")
+    *modifiers, noun = head.split()
+    if noun.endswith(("s", "men")) and not noun.endswith(("ss", "series", "species")):
+        noun = next((form for form in lexicon.base_forms(noun) if form != noun), noun)
+    return " ".join([*modifiers, noun]) + joint + rest
+
+
+def link(
+    kb: KnowledgeBase,
+    question: Question,
+    names: Sequence[Name],
+    lexicon: SememeKB,
+    memory: Memory,
+    lang: str,
+) -> list[list[Link]]:
+    """The candidates for each name, in two round trips."""
+    if not names:
+        return []
+    texts = [search_text(question, name, lexicon) for name in names]
+    hits = kb.search(texts, lang, SEARCH_LIMIT)
+    counts = [memory.get(normalise(text), {}) for text in texts]
+    ids = [
+        id for found, seen in zip(hits, counts, strict=True) for id in candidate_ids(found, seen)
+    ]
+    items = describe(kb, ids, lang)
+    return [
+        weigh(question, *candidates, items)
+        for candidates in zip(names, texts, hits, counts, strict=True)
+    ]
+
+
+def candidate_ids(hits: Sequence[Hit], counts: Mapping[str, int]) -> list[str]:
+    remembered = sorted((id for id in counts if counts[id]), key=lambda id: -counts[id])
+    return list(dict.fromkeys([*(hit.id for hit in hits), *remembered[:_REMEMBERED_LIMIT]]))
+
+
+def weigh(
+    question: Question,
+    name: Name,
+    text: str,
+    hits: Sequence[Hit],
+    counts: Mapping[str, int],
+    items: Mapping[str, Item],
+) -> list[Link]:
+    """Gathers the evidence that the ranker weighs for each candidate."""
+    wanted = normalise(text)
+    around = (*question.words[: name.span[0]], *question.words[name.span[1] :])
+    context = _content_words(" ".join(around))
+    found = [items[id] for id in candidate_ids(hits, counts) if id in items]
+    most_links = max((item.sitelinks for item in found), default=0)
+    places = {hit.id: (place, hit) for place, hit in enumerate(hits)}
+    links = []
+    for item in found:
+        place, hit = places.get(item.id, (None, Hit(item.id, item.label, is_alias=False)))
+        matched, label = normalise(hit.matched), normalise(item.label)
+        label_words, about = _content_words(label), _content_words(item.description)
+        count = counts.get(item.id, 0)
+        evidence = (
+            math.log1p(item.sitelinks) / 3,
+            math.log((1 + item.sitelinks) / (1 + most_links)) / 3,
+            item.sitelinks > 0,
+            0 if place is None else 1 / (1 + place),
+            place == 0,
+            matched == wanted,
+            label == wanted,
+            hit.is_alias,
+            fuzz.ratio(matched, wanted) / 100,
+            fuzz.token_set_ratio(label, wanted) / 100,
+            label.endswith(f" {wanted}"),  # A bare surname.
+            math.log1p(count) / 2,
+            count / max(sum(counts.values()), 1),
+            min(len(about & context), 2),
+            min(len(label_words & context), 2),
+            item.is_class == name.is_class,
+            name.is_class,
+            min(name.span[1] - name.span[0], 4) / 4,
+        )
+        links.append(Link(item, tuple(map(float, evidence)), matched, matched == wanted))
+    return links
+
+
+def profile(item: Item) -> list[str]:
+    """What sort of thing an item is, as tokens: its classes and the words that describe it."""
+    return [*sorted(item.classes)[:4], *re.findall(r"[^\W\d]{3,}", item.description.lower())[:8]]
+
+
+def _content_words(text: str) -> set[str]:
+    return {word.removesuffix("s") for word in re.findall(r"\w{4,}", normalise(text))}

@@ -1,0 +1,46 @@
+"""From a question's text to its candidate readings: tag, link, rank, generate."""
+
+from kbqa.linking.linker import link
+from kbqa.linking.literals import find_literals
+from kbqa.linking.question import Question
+from kbqa.linking.tagger import tag
+from kbqa.ranker.model import Model
+from kbqa.ranker.parse import Parse
+from kbqa.ranker.property_cache import load_properties
+from kbqa.ranker.ranker import Found, Ranker
+from kbqa.ranker.relations import Relations
+from kbqa.wikidata.kb import KnowledgeBase
+from query_graph.generator import generate
+from sememe_kb import SememeKB
+from sememe_kb.encoder import Encoder
+
+_LITERAL_LOG_ODDS = 6.0  # A number is all but always there to be used.
+_MAX_LITERALS = 4  # No graph has room for more; the rest count as unused.
+
+
+class Reader:
+    def __init__(
+        self, kb: KnowledgeBase, model: Model, encoder: Encoder, lexicon: SememeKB
+    ) -> None:
+        self.kb = kb
+        self.model = model
+        self.relations = Relations(*load_properties(kb, model, encoder), model.vocabulary, lexicon)
+        self._encoder = encoder
+        self._lexicon = lexicon
+        self._tagger = model.session("tagger")
+        self._ranker = Ranker(model, self.relations)
+
+    def read(self, question: Question, lang: str) -> Parse:
+        vectors = question.encode(self._encoder)
+        tags = tag(self._tagger, vectors)
+        literals = find_literals(question)
+        memory = self.model.vocabulary.memory
+        links = link(self.kb, question, list(tags.names), self._lexicon, memory, lang)
+        found = [
+            Found(*name, some) for name, some in zip(tags.names.items(), links, strict=True) if some
+        ]
+        if not found:
+            return Parse(question, tags, literals, [])
+        found += [Found(literal, _LITERAL_LOG_ODDS) for literal in literals[:_MAX_LITERALS]]
+        mentions = self._ranker.rank(question, vectors, found)
+        return Parse(question, tags, literals, generate(mentions, self.relations))
