@@ -160,7 +160,9 @@ class Patterns:
             yield from _crossing(source, hop, NODES[node], statement)
             if node == 0 and self._graph.tense == Tense.NOW:
                 yield _best_rank(statement)
-                yield f"FILTER NOT EXISTS {{ {statement} pq:{_END} ?ended . FILTER(?ended < NOW()) }}"
+                # An unknown end is an end too; one in the future is not.
+                ended = "FILTER(!isLiteral(?ended) || ?ended < NOW())"
+                yield f"FILTER NOT EXISTS {{ {statement} pq:{_END} ?ended . {ended} }}"
             else:
                 yield _not_deprecated(statement)
 
