@@ -90,7 +90,7 @@ def _yes_no_answers(
 
     "Is A the P of B?" is about A; "Is B's P over 5?" about B; "Has B a P?" about the value.
     """
-    values = [s.roles.get(VALUE, "") for s in reversed(statements) if s.property != INSTANCE_OF]
+    values = [s.roles.get(VALUE, "") for s in reversed(statements) if not _is_description(s)]
     subjects = [s.roles.get(SUBJECT, "") for s in statements]
     for node in dict.fromkeys([*filter(is_item, values), *values, *subjects]):
         if is_variable(node):
@@ -101,6 +101,12 @@ def _yes_no_answers(
                 for s in statements
             ]
             yield opened, _CHOSEN, (node,)
+
+
+def _is_description(statement: Statement) -> bool:
+    """Whether it says what kind of thing is meant, as "female" in "a female president"."""
+    unnamed = is_variable(statement.roles.get(SUBJECT))
+    return statement.property == INSTANCE_OF or (unnamed and statement.property in KIND_PROPERTIES)
 
 
 def _chains(statements: list[Statement], answer: Node, has_choice: bool) -> list[list[Step]]:

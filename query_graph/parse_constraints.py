@@ -99,7 +99,10 @@ class GraphBuilder:
 
     def _is_bare(self, constraints: list[Constraint]) -> bool:
         """Whether the last hop goes through `p:` for no other reason than to reach any rank."""
-        if not self._chain or self._chain[-1].statement.best or self._chain[-1].hop.qualifiers():
+        if not self._chain:
+            return False
+        last = self._chain[-1]
+        if last.statement.best or last.hop.qualifiers() or last.hop == INSTANCES:
             return False
         for constraint in constraints:
             match constraint:

@@ -21,7 +21,7 @@ _PREFIX_OF = {namespace: prefix for prefix, namespace in _PREFIXES.items()}
 _ID = re.compile(r"(?<=[:/])[PQ]\d+\b")
 _LABEL_SERVICE = re.compile(r"SERVICE\s+wikibase:label\s*\{[^{}]*\}\s*\.?", re.IGNORECASE)
 _FATHER_OR_MOTHER = {("wdt", "P22"), ("wdt", "P25")}
-_CASTS = {XSD.integer, XSD.decimal, XSD.dateTime}
+_CASTS = {XSD.integer, XSD.decimal, XSD.double, XSD.dateTime}
 
 
 class UnsupportedQuery(ValueError):
