@@ -9,7 +9,7 @@ from query_graph.graph import Hop
 
 _MIN_SEEN = 2
 _MAX_NAME_WORDS = 8
-_ARTICLES = ("the", "a")
+_LINKS = ("of", "the", "and", "a", "in", "to", "s")  # Common both in names and around them.
 
 _Side = tuple[tuple[Hop, ...], tuple[str, ...]]  # A chain, and the words before or after a name.
 
@@ -43,8 +43,9 @@ class Frames:
         if first is None or end is None or not 0 < end - first <= _MAX_NAME_WORDS:
             return None
         name = texts[first:end]
-        opening = name[1:2] if name[0] in _ARTICLES else name[:1]
-        if any(self._outside[text] > self._inside[text] for text in (*opening, name[-1])):
+        inner = [text for text in name[1:-1] if text not in _LINKS]
+        edges = (*name[1:2], name[-1]) if name[0] == "the" else (name[0], name[-1])
+        if any(self._outside[text] > self._inside[text] for text in (*edges, *inner)):
             return None
         start, stop = words[first].start, words[end - 1].end
         return None if "(" in question[start:stop] else (start, stop)

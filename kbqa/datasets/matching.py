@@ -47,15 +47,28 @@ class Matcher:
         ]
 
     def matches(self, names: Sequence[str], is_class: bool) -> list[Match]:
-        """Best first. A class is named whole or by its head noun; a proper name by any part."""
-        found: list[Match] = []
+        """Best first. A class is named whole or by its head noun; a proper name by any part.
+
+        The first of `names` is the label.
+        """
+        whole: list[Match] = []
+        partial: list[Match] = []
+        jumbled: list[Match] = []
         for rank, name in enumerate(dict.fromkeys(names)):
-            if parts := spelled(name):
-                found += self._whole(name, parts, is_label=rank == 0)
-                core = spelled(_QUALIFIED.sub("", name)) or parts
-                found += self._head(name, core) if is_class else self._parts(name, parts)
-                if not is_class:
-                    found += self._derived(name, core)
+            if not (parts := spelled(name)):
+                continue
+            core = spelled(_QUALIFIED.sub("", name)) or parts
+            whole += self._whole(name, parts, is_label=rank == 0)
+            if is_class:
+                partial += self._head(name, core)
+                continue
+            partial += self._derived(name, core)
+            for match, in_order in self._parts(name, parts):
+                if match.first == match.last and rank:  # Such as "king", of the alias "King Tut".
+                    match = match._replace(score=match.score / 2)
+                (partial if in_order else jumbled).append(match)
+        # "The parent company of Gatorade" is not "The Gatorade Company".
+        found = whole + partial + ([] if whole else jumbled)
         return sorted(found, key=lambda match: (-match.score, match.first, match.last))
 
     def _is_possessive(self, index: int) -> bool:
@@ -74,7 +87,11 @@ class Matcher:
                 # The country codes "IN" and "IS" are aliases; "It" may be a title.
                 if is_label or not FUNCTION_WORDS.issuperset(self._texts[first : last + 1]):
                     yield Match(len(key), first, last, name)
-            elif self._is_stray(first, parts[0]) or self._is_stray(last, parts[-1]):
+            elif (
+                text[0] != key[0]
+                or self._is_stray(first, parts[0])
+                or self._is_stray(last, parts[-1])
+            ):
                 continue
             elif text in plurals:
                 yield Match(len(text) - _FORM_COST, first, last, name)
@@ -85,33 +102,45 @@ class Matcher:
         return self._texts[index] in FUNCTION_WORDS and self._texts[index] != expected
 
     def _head(self, name: str, parts: tuple[str, ...]) -> Iterator[Match]:
-        """ "State" for "federated state", "president" for "President of France"."""
-        ends = [n for n, part in enumerate(parts) if n and part in FUNCTION_WORDS]
-        head = parts[ends[0] - 1] if ends else parts[-1]
+        head = _head_noun(parts)
         for index, text in enumerate(self._texts):
             if text not in FUNCTION_WORDS and (text == head or text in _plurals(head)):
                 yield Match(len(head) - _PARTIAL_COST, index, index, name)
 
-    def _parts(self, name: str, parts: tuple[str, ...]) -> Iterator[Match]:
-        """Runs of the name's words, in any order: "Obama", "NY Giants", "president of the US"."""
+    def _parts(self, name: str, parts: tuple[str, ...]) -> Iterator[tuple[Match, bool]]:
+        """Runs of the name's words ("Obama", "NY Giants"), and whether they keep their order."""
         content = [part for part in parts if part not in FUNCTION_WORDS]
         initials = "".join(part[0] for part in content)
-        for first in range(len(self._texts)):
-            unused, letters = list(content), 0.0
+        for first, opening in enumerate(self._texts):
+            if opening in FUNCTION_WORDS:
+                continue
+            used: list[int] = []
+            letters, strangers = 0.0, 0
             for last, text in enumerate(self._texts[first:], first):
                 if text in FUNCTION_WORDS:
-                    if last == first or not (text in parts or text in ("of", "the")):
-                        break
-                    continue
-                if part := next((part for part in unused if _is_like(text, part)), None):
-                    unused.remove(part)
-                    letters += len(text) - (text != part) * _TYPO_COST
+                    if text in parts or text in ("of", "the", "and"):
+                        continue
+                    break
+                like = (n for n, part in enumerate(content) if _is_like(text, part))
+                if (place := next((n for n in like if n not in used), None)) is not None:
+                    used.append(place)
+                    letters += len(text) - (text != content[place]) * _TYPO_COST
                 elif text in initials:
                     letters += _FORM_COST
+                elif used == [0] and last == first + 1:  # A middle name that the KB doesn't know.
+                    strangers += 1
+                    continue
                 else:
                     break
-                if letters >= 3:
-                    yield Match(letters - _PARTIAL_COST, first, last, name)
+                if letters >= 3 and not (first == last and self._is_generic(first, parts)):
+                    match = Match(letters - _PARTIAL_COST - strangers, first, last, name)
+                    yield match, used == sorted(used)
+
+    def _is_generic(self, index: int, parts: tuple[str, ...]) -> bool:
+        """Whether one word can't stand for the name: "president" for "President of Peru"."""
+        is_cased = any(map(str.isupper, self._question[1:]))
+        is_lower = self._question[self.words[index].start].islower()
+        return (is_cased and is_lower) or parts[:2] == (self._texts[index], "of")
 
     def _derived(self, name: str, parts: tuple[str, ...]) -> Iterator[Match]:
         """Acronyms, and adjectives such as "Egyptian"."""
@@ -135,7 +164,15 @@ def span_of(question: str, words: Sequence[Word], match: Match) -> tuple[int, in
     closing = match.name[words_of(match.name)[-1].end :]
     if closing != "?" and question.startswith(closing, end):
         end += len(closing)
+    if question.count("(", start, end) > question.count(")", start, end):
+        end += question.startswith(")", end)
     return start, end
+
+
+def _head_noun(parts: tuple[str, ...]) -> str:
+    """The "state" of "federated state", the "president" of "President of France"."""
+    ends = (n for n, part in enumerate(parts) if n and part in FUNCTION_WORDS)
+    return parts[next(ends, 0) - 1]
 
 
 def _plurals(key: str) -> tuple[str, ...]:

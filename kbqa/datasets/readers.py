@@ -4,7 +4,7 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import pyoxigraph
 
@@ -48,21 +48,26 @@ class GoldQuestion:
     source: str
     mentions: Mentions = field(default_factory=dict)  # What the authors call each item.
     paraphrases: tuple[str, ...] = ()
+    subject: str = ""  # The words that the authors mark as what the question is about.
 
 
 def wwq() -> Iterator[GoldQuestion]:
     """WikiWebQuestions train, with the mentions published for WebQSP, whose questions it has."""
     mentions: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    subjects = {}
     for row in files.read_json(files.WEBQSP_MAIN_ENTITIES):
-        names = filter(None, (row.get("main_entity_text"), row.get("main_entity_tokens")))
-        mentions[question_key(row["utterance"])][row["main_entity"]] += names
+        key = question_key(row["utterance"])
+        subjects[key] = row.get("main_entity_tokens") or ""
+        names = (row.get("main_entity_text"), subjects[key])
+        mentions[key][row["main_entity"]] += filter(None, names)
     for row in map(json.loads, files.read_lines(files.WEBQSP_ENTITIES)):
         for entity in row["question_entities"]:
             if entity["mention"]:
                 mentions[question_key(row["question"])][entity["name"]].append(entity["mention"])
     for row in files.read_json(files.WWQ_TRAIN):
-        known = dict(mentions[question_key(row["utterance"])])
-        yield from _parsed(row["utterance"], row["sparql"], "wwq", known)
+        key = question_key(row["utterance"])
+        for gold in _parsed(row["utterance"], row["sparql"], "wwq"):
+            yield replace(gold, mentions=dict(mentions[key]), subject=subjects.get(key, ""))
 
 
 def qald() -> Iterator[GoldQuestion]:
@@ -83,7 +88,8 @@ def qawiki() -> Iterator[GoldQuestion]:
     for id_, text, _ in rows:
         wordings[id_].append(text)
     for id_, text, sparql in rows:
-        yield from _parsed(text, sparql, "qawiki", dict(mentions[id_]), tuple(wordings[id_]))
+        for gold in _parsed(text, sparql, "qawiki"):
+            yield replace(gold, mentions=dict(mentions[id_]), paraphrases=tuple(wordings[id_]))
 
 
 def simplequestions() -> Iterator[GoldQuestion]:
@@ -113,24 +119,17 @@ def lcquad() -> Iterator[GoldQuestion]:
         is_sentence = question and len(question.split()) in _LCQUAD_WORDS
         if is_sentence and not _LCQUAD_TEMPLATE.search(question):
             # Its superlatives ask for one answer, and their queries for five.
-            yield from _parsed(
-                question, re.sub(r"LIMIT 5\s*$", "LIMIT 1", sparql), "lcquad", labels
-            )
+            for gold in _parsed(question, re.sub(r"LIMIT 5\s*$", "LIMIT 1", sparql), "lcquad"):
+                yield replace(gold, mentions=labels)
 
 
-def _parsed(
-    question: str,
-    sparql: str,
-    source: str,
-    mentions: Mentions | None = None,
-    paraphrases: tuple[str, ...] = (),
-) -> Iterator[GoldQuestion]:
+def _parsed(question: str, sparql: str, source: str) -> Iterator[GoldQuestion]:
     """The question, unless no query graph can express its query."""
     try:
         graph = parse_sparql(sparql)
     except UnsupportedQuery:
         return
-    yield GoldQuestion(_tidy(question), graph, source, mentions or {}, paraphrases)
+    yield GoldQuestion(_tidy(question), graph, source)
 
 
 def _tidy(question: str) -> str:
