@@ -33,3 +33,37 @@ def load(
 
         names = build_store(store, files, lambda read: bar.advance(reading, read), on_indexing)
     typer.echo(f"Built {store}, with {names:,} names. Ask it with --kb {store}")
+
+
+@app.command()
+def info(
+    kb: Annotated[
+        str | None,
+        typer.Option(help="wikidata, sample, a store, an RDF file or an endpoint's URL."),
+    ] = None,
+) -> None:
+    """Check that a KB can be reached, searched and queried."""
+    from kbqa.wikidata.checks import examine
+
+    failed = False
+    for finding in examine(kb):
+        line = f"{finding.topic:<12} {finding.detail}"
+        if finding.passed is None:
+            typer.echo(f"{'':<7}{line}")
+        elif finding.passed:
+            typer.echo(
+                f"{typer.style('ok', fg='green')}     {line} ({finding.seconds * 1000:.0f} ms)"
+            )
+        else:
+            typer.echo(f"{typer.style('FAILED', fg='red')} {line}")
+            failed = True
+    raise typer.Exit(1 if failed else 0)
+
+
+@app.command()
+def clear_cache() -> None:
+    """Forget the cached replies of Wikidata and other endpoints."""
+    from kbqa.wikidata.remote import cache
+
+    cache.clear_cache()
+    typer.echo(f"Cleared {cache.cache_folder()}")

@@ -1,45 +1,48 @@
-"""From what the user calls a knowledge base to the knowledge base."""
+"""From what the user calls a knowledge base to the knowledge base.
 
-import hashlib
+The back ends are imported late, because each would slow the other's start.
+"""
+
 import os
-import sqlite3
 from pathlib import Path
 
-from pyoxigraph import RdfFormat, Store, serialize
-
 from kbqa.errors import KBError
-from kbqa.wikidata.embedded import EmbeddedKB
-from kbqa.wikidata.index_builder import build_index
 from kbqa.wikidata.kb import KnowledgeBase
-from kbqa.wikidata.name_index import NameIndex
-from kbqa.wikidata.rdf_files import copy_counts_to_items, load_rdf_file
-from kbqa.wikidata.store import open_store
+from kbqa.wikidata.quoting import quoted
+from kbqa.wikidata.settings import Settings
 
 
-def open_kb(spec: str | Path | None) -> KnowledgeBase:
-    """Open `sample`, a store folder or an RDF file. None means `KBQA_KB`."""
+def open_kb(spec: str | Path | None, settings: Settings | None = None) -> KnowledgeBase:
+    """Open `wikidata`, `sample`, an endpoint's URL, a store folder or an RDF file.
+
+    None means `KBQA_KB`, or else `wikidata`. A `Path` is always a path. Nothing is sent to a
+    remote KB before its first search or query.
+    """
+    settings = settings or Settings.from_environment()
     if spec is None:
         spec = os.environ.get("KBQA_KB") or "wikidata"
+    if spec == "wikidata":
+        from kbqa.wikidata.remote.remote_kb import open_wikidata
+
+        return open_wikidata(settings)
+    if isinstance(spec, str) and "://" in spec:
+        from kbqa.wikidata.remote.remote_kb import open_endpoint
+
+        return open_endpoint(spec, settings)
     if spec == "sample":
-        from kbqa.wikidata.sample import triples
+        from kbqa.wikidata.in_memory import open_sample
 
-        quads = list(triples())
-        graph = Store()
-        graph.extend(quads)
-        digest = hashlib.sha256(serialize(quads, format=RdfFormat.N_QUADS) or b"").hexdigest()
-        return _in_memory("sample", digest, graph)
-    path = Path(spec).expanduser()
-    if path.is_dir():
-        return open_store(path, 30)
-    if path.is_file():
-        graph = Store()
-        load_rdf_file(graph, path, lambda size: None)
-        copy_counts_to_items(graph)
-        return _in_memory(str(path), hashlib.sha256(path.read_bytes()).hexdigest(), graph)
-    raise KBError(f"there is no KB {spec}; name wikidata, sample, a store, an RDF file or a URL")
+        return open_sample(settings.timeout)
+    path = os.path.expanduser(spec)  # noqa: PTH111 - unlike pathlib's, these never raise.
+    if os.path.isdir(path):  # noqa: PTH112
+        from kbqa.wikidata.store import open_store
 
+        return open_store(Path(path), settings.timeout)
+    if os.path.isfile(path):  # noqa: PTH113
+        from kbqa.wikidata.in_memory import open_rdf_file
 
-def _in_memory(name: str, fingerprint: str, graph: Store) -> EmbeddedKB:
-    db = sqlite3.connect(":memory:", check_same_thread=False)
-    build_index(graph, db)
-    return EmbeddedKB(name, fingerprint, graph, NameIndex(db), 30)
+        return open_rdf_file(Path(path), settings.timeout)
+    raise KBError(
+        f"there is no KB '{quoted(str(spec))}'; name wikidata, sample, a store folder, "
+        "an RDF file or an http(s):// endpoint"
+    )

@@ -15,18 +15,21 @@ from kbqa.wikidata import workers
 from kbqa.wikidata.deadline import TimeLimit
 from kbqa.wikidata.kb import Hit, Row
 from kbqa.wikidata.name_index import NameIndex
+from kbqa.wikidata.quoting import quoted
 from kbqa.wikidata.results import read_rows
+
+_DEFAULT_TIMEOUT = 30
 
 
 class EmbeddedKB:
     def __init__(
-        self, name: str, fingerprint: str, graph: Store, index: NameIndex, timeout: float
+        self, name: str, fingerprint: str, graph: Store, index: NameIndex, timeout: float | None
     ) -> None:
         self.name = name
         self.fingerprint = fingerprint
         self._graph = graph
         self._index = index
-        self._time_limit = TimeLimit(timeout)
+        self._time_limit = TimeLimit(timeout or _DEFAULT_TIMEOUT)
 
     def search(self, names: Sequence[str], lang: str, limit: int) -> list[list[Hit]]:
         try:
@@ -35,16 +38,17 @@ class EmbeddedKB:
             raise damaged(self.name, error) from error
 
     def select(self, query: str) -> list[Row]:
-        end = self._time_limit.end()
-        if time.monotonic() >= end:
-            raise self._time_limit.exceeded(self.name)
+        deadline = self._time_limit.deadline()
+        end = deadline.end
+        if deadline.remaining() <= 0:
+            raise deadline.exceeded(self.name)
         try:
             # Oxigraph can't be interrupted, so it runs where it can be left behind.
             reply = workers.wait(workers.start(lambda: self._run(query, end)), end)
         except TimeoutError:
-            raise self._time_limit.exceeded(self.name) from None
+            raise deadline.exceeded(self.name) from None
         except SyntaxError as error:
-            raise KBError(f"{self.name} refused a query: {_first_line(error)}") from error
+            raise KBError(f"{self.name} refused a query: {quoted(str(error))}") from error
         except (OSError, RuntimeError) as error:
             raise damaged(self.name, error) from error
         return read_rows(json.loads(reply))
@@ -78,10 +82,6 @@ class _ExpiringBuffer(io.BytesIO):
 
 def damaged(store_name: str, error: Exception) -> KBError:
     return KBError(
-        f"the store {store_name} can't be read ({_first_line(error)}); "
+        f"the store {store_name} can't be read ({quoted(str(error))}); "
         "build it again with `kbqa kb load`"
     )
-
-
-def _first_line(error: Exception) -> str:
-    return str(error).partition("\n")[0][:200]

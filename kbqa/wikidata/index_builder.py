@@ -1,25 +1,16 @@
 """Building the name index of a graph. It streams, so the graph may be larger than memory."""
 
-import math
 import sqlite3
 from collections.abc import Iterator
 from typing import Any
 
 from pyoxigraph import Literal, QuerySolutions, Store
 
-from kbqa.wikidata.name_rules import WIKIMEDIA_PAGES
+from kbqa.wikidata.name_rules import WIKIMEDIA_PAGES, popularity
 from kbqa.wikidata.names import normalise
-from kbqa.wikidata.results import ENTITY
+from query_graph.terms import ENTITY, PREFIXES
 
 _ITEM = ENTITY + "Q"
-_PREFIXES = {
-    "owl": "http://www.w3.org/2002/07/owl#",
-    "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
-    "skos": "http://www.w3.org/2004/02/skos/core#",
-    "wd": ENTITY,
-    "wdt": "http://www.wikidata.org/prop/direct/",
-    "wikibase": "http://wikiba.se/ontology#",
-}
 
 _STAGING = """
 PRAGMA journal_mode = OFF;
@@ -69,21 +60,14 @@ def build_index(graph: Store, db: sqlite3.Connection) -> int:
             f"ON CONFLICT DO UPDATE SET {column} = ifnull({column}, 0) + ?2",
             rows,
         )
-    db.create_function("popularity", 3, _popularity, deterministic=True)
+    db.create_function("popularity", 3, popularity, deterministic=True)
     db.executescript(_FINISH)
     count: int = db.execute("SELECT count(*) FROM names").fetchone()[0]
     return count
 
 
-def _popularity(sitelinks: int | None, statements: int, incoming: int) -> float:
-    """The item's sitelinks or, where the graph lacks them, an estimate on the same scale."""
-    if sitelinks is not None:
-        return sitelinks
-    return statements / 3 + 2 * math.sqrt(incoming)
-
-
 def _select(graph: Store, query: str) -> QuerySolutions:
-    solutions = graph.query(query, prefixes=_PREFIXES)
+    solutions = graph.query(query, prefixes=PREFIXES)
     assert isinstance(solutions, QuerySolutions)
     return solutions
 

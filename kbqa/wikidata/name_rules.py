@@ -1,8 +1,10 @@
 """Which items a search may return and in which order, whichever back end finds them."""
 
 import math
+import re
 from collections.abc import Iterable
 
+from kbqa.errors import InputError
 from kbqa.wikidata.kb import Hit
 
 # Classes of Wikimedia's own pages, each with the start of its usual English description.
@@ -27,7 +29,16 @@ _FALLBACK_COST = math.log(2)
 
 def name_languages(lang: str) -> list[str]:
     """The languages whose names count for a question in `lang`."""
+    if not re.fullmatch(r"[A-Za-z]{2,8}(-[A-Za-z0-9]{1,8})*", lang):
+        raise InputError(f"{lang[:40]!r} is no language code; give one such as en, de or pt-br")
     return list(dict.fromkeys([lang.lower(), lang.lower().partition("-")[0], "mul", "en"]))
+
+
+def popularity(sitelinks: float | None, statements: float, incoming: float) -> float:
+    """The item's sitelinks or, where the graph lacks them, an estimate on the same scale."""
+    if sitelinks is not None:
+        return sitelinks
+    return statements / 3 + 2 * math.sqrt(incoming)
 
 
 def merit(sitelinks: float, is_alias: bool, name_lang: str, lang: str) -> float:

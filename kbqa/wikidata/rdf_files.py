@@ -12,23 +12,27 @@ from typing import IO, Any
 from pyoxigraph import Quad, QueryTriples, RdfFormat, Store
 
 from kbqa.errors import InputError
+from kbqa.wikidata.quoting import quoted
+from query_graph.terms import PREFIXES
 
 _FORMATS = {".ttl": RdfFormat.TURTLE, ".nt": RdfFormat.N_TRIPLES}
 _DECOMPRESSORS: dict[str, Callable[[Any], Any]] = {".gz": gzip.open, ".bz2": bz2.open}
 
 # Dumps keep an item's counts on a separate data node; the query services put them on the item.
-_MOVE_COUNTS = """
-PREFIX schema: <http://schema.org/>
-PREFIX wikibase: <http://wikiba.se/ontology#>
-CONSTRUCT {{ ?item wikibase:{0} ?count }} {{ ?data schema:about ?item; wikibase:{0} ?count }}
-"""
+_COUNTS_ON_ITEMS = (
+    "CONSTRUCT {{ ?item wikibase:{0} ?n }} {{ ?data schema:about ?item; wikibase:{0} ?n }}"
+)
+
+
+def is_compressed(path: Path) -> bool:
+    return path.suffix.lower() in _DECOMPRESSORS
 
 
 def check_rdf_file(path: Path) -> RdfFormat:
     """The file's format by its name, or an `InputError` if it can't be loaded."""
     if not path.is_file():
         raise InputError(f"{path} is not a file; name a Turtle or N-Triples file")
-    inner = path.with_suffix("") if path.suffix.lower() in _DECOMPRESSORS else path
+    inner = path.with_suffix("") if is_compressed(path) else path
     if inner.suffix.lower() not in _FORMATS:
         raise InputError(
             f"can't tell the format of {path}; "
@@ -37,7 +41,9 @@ def check_rdf_file(path: Path) -> RdfFormat:
     return _FORMATS[inner.suffix.lower()]
 
 
-def load_rdf_file(graph: Store, path: Path, on_read: Callable[[int], None]) -> None:
+def load_rdf_file(
+    graph: Store, path: Path, on_read: Callable[[int], None] = lambda size: None
+) -> None:
     """Stream the file into the graph, telling `on_read` the size of each piece read from disk."""
     rdf_format = check_rdf_file(path)
     decompress = _DECOMPRESSORS.get(path.suffix.lower(), io.BufferedReader)
@@ -46,10 +52,9 @@ def load_rdf_file(graph: Store, path: Path, on_read: Callable[[int], None]) -> N
             _skip_byte_order_mark(stream)
             graph.bulk_load(stream, rdf_format)
     except SyntaxError as error:
-        reason = " ".join(str(error.msg).split())[:200]
         raise InputError(
-            f"{path} is not valid {rdf_format.name} in UTF-8 ({reason!r}); correct it or "
-            "download it again"
+            f"{path} is not valid {rdf_format.name} in UTF-8 ({quoted(error.msg)}); "
+            "correct it or download it again"
         ) from error
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(
@@ -59,7 +64,7 @@ def load_rdf_file(graph: Store, path: Path, on_read: Callable[[int], None]) -> N
 
 def copy_counts_to_items(graph: Store) -> None:
     for count in ("sitelinks", "statements"):
-        triples = graph.query(_MOVE_COUNTS.format(count))
+        triples = graph.query(_COUNTS_ON_ITEMS.format(count), prefixes=PREFIXES)
         assert isinstance(triples, QueryTriples)
         graph.bulk_extend(Quad(t.subject, t.predicate, t.object) for t in triples)
 

@@ -4,8 +4,6 @@ from typing import Any
 
 from kbqa.wikidata.kb import Row, Term
 
-ENTITY = "http://www.wikidata.org/entity/"
-
 _XSD_STRING = "http://www.w3.org/2001/XMLSchema#string"
 _LANG_STRING = "http://www.w3.org/1999/02/22-rdf-syntax-ns#langString"
 _KINDS = {"uri": "iri", "literal": "literal", "typed-literal": "literal", "bnode": "blank"}

@@ -33,7 +33,7 @@ _LOCK = "kbqa-store.lock"
 _BUILD = re.compile(r"build-[0-9a-f]{32}")
 
 
-def open_store(folder: Path, timeout: float) -> EmbeddedKB:
+def open_store(folder: Path, timeout: float | None) -> EmbeddedKB:
     """Open the store read-only, so that any number of processes can share it."""
     build = current_build(folder)
     try:

@@ -1,0 +1,1 @@
+"""Knowledge bases behind HTTP: live Wikidata, and private SPARQL endpoints."""
