@@ -1,0 +1,1 @@
+"""Real SPARQL engines on loopback, and a server in front of them that plays Wikidata."""
