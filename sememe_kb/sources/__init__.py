@@ -1,0 +1,1 @@
+"""Readers of the public data that the KB is grown from."""
