@@ -85,7 +85,7 @@ def _names(graph: Store) -> Iterator[tuple[int, str, str, str, bool]]:
         for item, name in _by_item(graph, f"?item {predicate} ?value"):
             if isinstance(name, Literal):
                 text = name.value
-                yield item, normalise(text), text, name.language or "mul", is_alias
+                yield item, normalise(text), text, (name.language or "mul").lower(), is_alias
 
 
 def _hidden(graph: Store) -> Iterator[tuple[int]]:

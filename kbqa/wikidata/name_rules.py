@@ -29,7 +29,7 @@ _FALLBACK_COST = math.log(2)
 
 def name_languages(lang: str) -> list[str]:
     """The languages whose names count for a question in `lang`."""
-    if not re.fullmatch(r"[A-Za-z]{2,8}(-[A-Za-z0-9]{1,8})*", lang):
+    if not re.fullmatch(r"[A-Za-z]{2,8}(-[A-Za-z0-9]{1,12})*", lang):
         raise InputError(f"{lang[:40]!r} is no language code; give one such as en, de or pt-br")
     return list(dict.fromkeys([lang.lower(), lang.lower().partition("-")[0], "mul", "en"]))
 

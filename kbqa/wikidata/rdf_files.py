@@ -50,7 +50,8 @@ def load_rdf_file(
     try:
         with _WatchedFile(path, on_read) as file, decompress(file) as stream:
             _skip_byte_order_mark(stream)
-            graph.bulk_load(stream, rdf_format)
+            # Wikidata has malformed URLs, and language codes such as zh-classical.
+            graph.bulk_load(stream, rdf_format, lenient=True)
     except SyntaxError as error:
         raise InputError(
             f"{path} is not valid {rdf_format.name} in UTF-8 ({quoted(error.msg)}); "

@@ -103,6 +103,12 @@ def test_a_killed_load_leaves_the_store_whole_and_the_next_tidies_up(store, writ
     assert len(list(store.glob("build-*"))) == 1
 
 
+def test_the_oddities_of_real_dumps_load(store, write):
+    odd = triple("odd").replace(b"@en", b"@zh-classical") + b"<urn:a> <urn:b> <urn:100%[x]> .\n"
+    build_store(store, [write("dump.ttl", odd)])
+    assert open_kb(store).search(["odd"], "zh-classical", 1)[0]
+
+
 def test_two_loads_do_not_mix(store, write):
     def second_load():
         with pytest.raises(KBError, match="another load"):
