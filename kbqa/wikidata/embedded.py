@@ -37,6 +37,12 @@ class EmbeddedKB:
         except sqlite3.Error as error:
             raise damaged(self.name, error) from error
 
+    def complete(self, start: str, lang: str, limit: int) -> list[Hit]:
+        try:
+            return self._index.complete(start, lang, limit)
+        except sqlite3.Error as error:
+            raise damaged(self.name, error) from error
+
     def select(self, query: str) -> list[Row]:
         deadline = self._time_limit.deadline()
         end = deadline.end

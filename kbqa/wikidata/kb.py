@@ -39,6 +39,9 @@ class KnowledgeBase(Protocol):
     def search(self, names: Sequence[str], lang: str, limit: int) -> list[list[Hit]]:
         """For each name, the items that it may denote: closest match first, then best known."""
 
+    def complete(self, start: str, lang: str, limit: int) -> list[Hit]:
+        """Items with a name that starts so, best known first. A bare endpoint needs it whole."""
+
     def select(self, query: str) -> list[Row]:
         """Run a standard SPARQL SELECT query that declares its prefixes."""
 

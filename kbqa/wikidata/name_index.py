@@ -19,6 +19,7 @@ _SPELLING = "replace(key, ' ', '')"
 _COLUMNS = "names.key, item, text, lang, is_alias, popularity"
 _IN_LANGUAGES = "lang IN (SELECT value FROM json_each(:languages))"
 _ROWS_PER_HIT = 8  # An item often matches by several of its names.
+_COMPLETIONS = 2000  # Names in any language, of which those in the right ones are offered.
 _RESPACING_COST = math.log(3)  # "spiderman" is Spider-Man before it is an obscure Spiderman.
 _NUMBER = re.compile(r"\d+")
 _TYPO_LENGTHS = range(5, 61)  # One letter away from a shorter name lies another name.
@@ -55,6 +56,19 @@ class NameIndex:
                 return hits
             corrections = list(_corrections(spelling, self._known_prefix(spelling)))
             return distinct(self._spelled(corrections, key, lang, limit), limit)
+
+    def complete(self, start: str, lang: str, limit: int) -> list[Hit]:
+        """The best known items with a name that begins with `start`."""
+        key = normalise(start)
+        if not key:
+            return []
+        source = (
+            f"names WHERE rowid IN (SELECT rowid FROM names WHERE {_SPELLING} "
+            f"BETWEEN :sought AND :sought || char(0x10FFFF) ORDER BY +rowid LIMIT {_COMPLETIONS})"
+        )
+        with self._lock:
+            names = self._read(source, "rowid", key.replace(" ", ""), lang, limit)
+        return distinct(_ranked((n for n in names if n.key.startswith(key)), None, lang), limit)
 
     def _spelled(self, spellings: list[str], key: str, lang: str, limit: int) -> Iterator[Hit]:
         """Names that are one of the spellings once their spaces are gone."""
@@ -94,7 +108,7 @@ class NameIndex:
         return list(map(_Name._make, rows))
 
 
-def _ranked(names: Iterable[_Name], key: str, lang: str) -> Iterator[Hit]:
+def _ranked(names: Iterable[_Name], key: str | None, lang: str) -> Iterator[Hit]:
     def score(name: _Name) -> float:
         closeness = 0 if name.key == key else -_RESPACING_COST
         return closeness + merit(name.popularity, bool(name.is_alias), name.lang, lang)

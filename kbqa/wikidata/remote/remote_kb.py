@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from kbqa.wikidata import workers
 from kbqa.wikidata.deadline import Deadline, TimeLimit
 from kbqa.wikidata.kb import Hit, Row
+from kbqa.wikidata.name_rules import distinct
 from kbqa.wikidata.names import normalise
 from kbqa.wikidata.remote import label_lookup, search_api, transport
 from kbqa.wikidata.remote.cache import ReplyCache
@@ -68,7 +69,7 @@ class RemoteKB:
     def search(self, names: Sequence[str], lang: str, limit: int) -> list[list[Hit]]:
         deadline = self._time_limit.deadline()
         cleaned = [_cleaned(name) for name in names]
-        wanted = [name for name in cleaned if len(name) <= _LONGEST_NAME and normalise(name)]
+        wanted = list(filter(_is_name, cleaned))
         if self.api is None:
             found = _in_parallel(partial(self._look_up, lang, limit, deadline), wanted)
         else:
@@ -81,6 +82,13 @@ class RemoteKB:
                 for name in wanted
             }
         return [found.get(name, []) for name in cleaned]
+
+    def complete(self, start: str, lang: str, limit: int) -> list[Hit]:
+        if self.api is None:  # SPARQL could match a name's start only by scanning every label.
+            return self.search([start], lang, limit)[0]
+        if not _is_name(start := _cleaned(start)):
+            return []
+        return distinct(self._ask_api(self.api, lang, self._time_limit.deadline(), start), limit)
 
     def select(self, query: str) -> list[Row]:
         return self._select(query, read_rows, self._time_limit.deadline())
@@ -141,6 +149,10 @@ def _adjusted(limits: Limits, settings: Settings) -> Limits:
 
 def _cleaned(name: str) -> str:
     return " ".join("".join(char if char.isprintable() else " " for char in name).split())
+
+
+def _is_name(text: str) -> bool:
+    return len(text) <= _LONGEST_NAME and bool(normalise(text))
 
 
 def _in_parallel(find: Callable[[str], list[Hit]], names: Iterable[str]) -> dict[str, list[Hit]]:

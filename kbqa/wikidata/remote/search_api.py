@@ -8,6 +8,7 @@ from typing import Any
 from kbqa.wikidata.kb import Hit
 from kbqa.wikidata.name_rules import WIKIMEDIA_PAGES, distinct, name_languages
 from kbqa.wikidata.names import normalise
+from kbqa.wikidata.remote.spellings import with_stops, without_article
 
 # The API tells no classes, so these are known by their English descriptions. Scholarly articles
 # are in the search index but not in the graph that we query.
@@ -15,9 +16,9 @@ _NO_CANDIDATES = (*WIKIMEDIA_PAGES.values(), "scientific article", "scholarly ar
 
 
 def spellings(name: str) -> list[str]:
-    """What to search for. The API doesn't skip an article, which a name may or may not have."""
-    bare = re.sub(r"(?i)^the ", "", name)
-    return [name] if bare == name else [bare, name]
+    """What to search for. The API skips neither an article nor the stops after initials."""
+    bare = without_article(name)
+    return list(dict.fromkeys([bare, name, with_stops(bare)]))
 
 
 def parameters(spelling: str, lang: str) -> dict[str, str]:
@@ -52,9 +53,9 @@ def read_hits(document: Any, spelling: str, lang: str) -> list[Hit]:
 
 def closest(name: str, replies: Sequence[Sequence[Hit]], limit: int) -> list[Hit]:
     """Exact matches, then names that begin with these words; failing both, with these letters."""
-    key = normalise(name)
+    sought = {normalise(spelling) for spelling in spellings(name)}
+    starts = tuple(f"{key} " for key in sought)
     hits = [hit for hit in chain.from_iterable(zip_longest(*replies)) if hit]
-    keys = [normalise(hit.matched) for hit in hits]
-    exact = (hit for hit, found in zip(hits, keys, strict=True) if found == key)
-    longer = (hit for hit, found in zip(hits, keys, strict=True) if found.startswith(key + " "))
+    exact = (hit for hit in hits if normalise(hit.matched) in sought)
+    longer = (hit for hit in hits if normalise(hit.matched).startswith(starts))
     return distinct(chain(exact, longer), limit) or distinct(hits, limit)

@@ -38,6 +38,12 @@ wd:Q15 rdfs:label "Spider-Man"@en; wikibase:sitelinks 100 .
 wd:Q16 rdfs:label "Spiderman"@en; wikibase:sitelinks 2 .
 wd:Q17 rdfs:label "Apollo 13"@en .
 wd:Q18 rdfs:label "Толстой"@ru .
+wd:Q20 rdfs:label "J. R. R. Tolkien"@en .
+wd:Q21 rdfs:label "Michael J. Fox"@en .
+wd:Q22 rdfs:label "LeBron James"@mul .
+wd:Q23 rdfs:label "St. Louis"@en .
+wd:Q24 rdfs:label "Henry VIII"@en .
+wd:Q25 rdfs:label "1972 United States presidential election"@en .
 wd:Q19 rdfs:label "\\"Weird Al\\" Yankovic"@en .
 """)
 
@@ -101,8 +107,24 @@ def test_a_dumps_sitelinks_count(any_kb):
     assert ids(any_kb, "the georgia") == ["Q14", "Q13"]
 
 
+def test_names_as_people_type_them(any_kb):
+    names = ["jrr tolkien", "michael j fox", "lebron james", "st louis", "henry viii"]
+    names.append("1972 united states presidential election")
+    assert [ids(any_kb, name) for name in names] == [[f"Q{n}"] for n in range(20, 26)]
+
+
 def test_quotes_are_text(any_kb):
     assert ids(any_kb, '"weird al" yankovic') == ["Q19"]
+
+
+def test_completion(any_kb):
+    def completed(start):
+        return [hit.id for hit in any_kb.complete(start, "en", 2)]
+
+    assert completed("freddie mercury") == ["Q4"]
+    assert completed(" ") == []
+    is_bare_endpoint = any_kb.name.startswith("http")
+    assert completed("merc") == ([] if is_bare_endpoint else ["Q2", "Q3"])
 
 
 def test_names_with_all_the_words_follow_the_exact_ones(embedded):
