@@ -1,8 +1,10 @@
 """From a question's text to its candidate readings: tag, link, rank, generate."""
 
+from collections.abc import Mapping
+
 from kbqa.linking.linker import link
 from kbqa.linking.literals import find_literals
-from kbqa.linking.question import Question
+from kbqa.linking.question import Question, Span
 from kbqa.linking.tagger import tag
 from kbqa.ranker.model import Model
 from kbqa.ranker.parse import Parse
@@ -30,12 +32,16 @@ class Reader:
         self._tagger = model.session("tagger")
         self._ranker = Ranker(model, self.relations)
 
-    def read(self, question: Question, lang: str) -> Parse:
+    def read(
+        self, question: Question, lang: str, pinned: Mapping[Span, str] | None = None
+    ) -> Parse:
+        """`pinned` gives words that are known to name an item, with its id."""
+        pinned = pinned or {}
         vectors = question.encode(self._encoder)
-        tags = tag(self._tagger, vectors)
+        tags = tag(self._tagger, vectors).with_names(pinned)
         literals = find_literals(question)
         memory = self.model.vocabulary.memory
-        links = link(self.kb, question, list(tags.names), self._lexicon, memory, lang)
+        links = link(self.kb, question, tags.names, self._lexicon, memory, lang, pinned)
         found = [
             Found(*name, some) for name, some in zip(tags.names.items(), links, strict=True) if some
         ]

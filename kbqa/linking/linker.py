@@ -7,13 +7,14 @@ from dataclasses import dataclass
 
 from rapidfuzz import fuzz
 
-from kbqa.linking.question import Question, Span
+from kbqa.linking.question import Name, Question, Span, overlap
+from kbqa.linking.search import SEARCH_LIMIT, has_exact, search, search_parts, search_text
 from kbqa.wikidata.items import Item, describe
 from kbqa.wikidata.kb import Hit, KnowledgeBase
+from kbqa.wikidata.name_rules import WIKIMEDIA_PAGES
 from kbqa.wikidata.names import normalise
 from sememe_kb import SememeKB
 
-SEARCH_LIMIT = 10
 _REMEMBERED_LIMIT = 3
 MAX_LINKS = SEARCH_LIMIT + _REMEMBERED_LIMIT
 EVIDENCE_SIZE = 18
@@ -24,12 +25,6 @@ Memory = Mapping[str, Mapping[str, int]]
 
 
 @dataclass(frozen=True, slots=True)
-class Name:
-    span: Span  # In words.
-    is_class: bool
-
-
-@dataclass(frozen=True, slots=True)
 class Link:
     item: Item
     evidence: tuple[float, ...]
@@ -37,43 +32,43 @@ class Link:
     is_exact: bool
 
 
-def search_text(question: Question, name: Name, lexicon: SememeKB) -> str:
-    """What to search for: classes are labelled in the singular."""
-    phrase = " ".join(question.phrase(name.span).split())
-    if not name.is_class:
-        return phrase
-    head, joint, rest = phrase.partition(" of ")
-    *modifiers, noun = head.split()
-    if noun.endswith(("s", "men")) and not noun.endswith(("ss", "series", "species")):
-        noun = next((form for form in lexicon.base_forms(noun) if form != noun), noun)
-    return " ".join([*modifiers, noun]) + joint + rest
-
-
 def link(
     kb: KnowledgeBase,
     question: Question,
-    names: Sequence[Name],
+    names: Mapping[Name, float],
     lexicon: SememeKB,
     memory: Memory,
     lang: str,
+    pinned: Mapping[Span, str],
 ) -> list[list[Link]]:
-    """The candidates for each name, in two round trips."""
-    if not names:
-        return []
-    texts = [search_text(question, name, lexicon) for name in names]
-    hits = kb.search(texts, lang, SEARCH_LIMIT)
-    counts = [memory.get(normalise(text), {}) for text in texts]
-    ids = [
-        id for found, seen in zip(hits, counts, strict=True) for id in candidate_ids(found, seen)
+    """The candidates for each name, in two round trips; three if a likely name is unknown."""
+    texts = {name: search_text(question, name, lexicon) for name in names}
+    hits = search(kb, (text for name, text in texts.items() if name.span not in pinned), lang)
+    known = [
+        name.span
+        for name, text in texts.items()
+        if name.span in pinned or has_exact(text, hits[text]) or normalise(text) in memory
     ]
-    items = describe(kb, ids, lang)
+    unknown = (
+        texts[name]
+        for name, odds in names.items()
+        if odds > 0 and not any(overlap(name.span, span) for span in known)
+    )
+    hits |= search_parts(kb, {text: hits[text] for text in unknown}, lang)
+    leads: list[tuple[list[Hit], Mapping[str, int]]] = [
+        ([Hit(pinned[name.span], text, is_alias=False)], {})
+        if name.span in pinned
+        else (hits[text], memory.get(normalise(text), {}))
+        for name, text in texts.items()
+    ]
+    items = describe(kb, (id for lead in leads for id in _candidate_ids(*lead)), lang)
     return [
-        weigh(question, *candidates, items)
-        for candidates in zip(names, texts, hits, counts, strict=True)
+        weigh(question, name, texts[name], *lead, items)
+        for name, lead in zip(names, leads, strict=True)
     ]
 
 
-def candidate_ids(hits: Sequence[Hit], counts: Mapping[str, int]) -> list[str]:
+def _candidate_ids(hits: Sequence[Hit], counts: Mapping[str, int]) -> list[str]:
     remembered = sorted((id for id in counts if counts[id]), key=lambda id: -counts[id])
     return list(dict.fromkeys([*(hit.id for hit in hits), *remembered[:_REMEMBERED_LIMIT]]))
 
@@ -89,8 +84,9 @@ def weigh(
     """Gathers the evidence that the ranker weighs for each candidate."""
     wanted = normalise(text)
     around = (*question.words[: name.span[0]], *question.words[name.span[1] :])
-    context = _content_words(" ".join(around))
-    found = [items[id] for id in candidate_ids(hits, counts) if id in items]
+    context, own = _content_words(" ".join(around)), _content_words(wanted)
+    found = [items[id] for id in _candidate_ids(hits, counts) if id in items]
+    found = [item for item in found if WIKIMEDIA_PAGES.keys().isdisjoint(item.classes)]
     most_links = max((item.sitelinks for item in found), default=0)
     places = {hit.id: (place, hit) for place, hit in enumerate(hits)}
     links = []
@@ -104,7 +100,7 @@ def weigh(
             math.log((1 + item.sitelinks) / (1 + most_links)) / 3,
             item.sitelinks > 0,
             0 if place is None else 1 / (1 + place),
-            place == 0,
+            f" {matched} " in f" {wanted} ",  # All of the name, or a part of it.
             matched == wanted,
             label == wanted,
             hit.is_alias,
@@ -113,7 +109,7 @@ def weigh(
             label.endswith(f" {wanted}"),  # A bare surname.
             math.log1p(count) / 2,
             count / max(sum(counts.values()), 1),
-            min(len(about & context), 2),
+            min(len(about & (context | (own - _content_words(matched)))), 2),
             min(len(label_words & context), 2),
             item.is_class == name.is_class,
             name.is_class,

@@ -19,6 +19,14 @@ _PLAIN = str.maketrans("’‘`´“”„–—", "''''\"\"\"--")
 
 
 @dataclass(frozen=True, slots=True)
+class Name:
+    """Words that may name an item, or a class of them."""
+
+    span: Span  # In words.
+    is_class: bool
+
+
+@dataclass(frozen=True, slots=True)
 class Question:
     text: str
     plain: str  # Lower case, with plain quotes and spaces; as long as `text`, less its last "?".

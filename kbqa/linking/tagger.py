@@ -1,23 +1,31 @@
 """Finds the words of a question that name an item or a class."""
 
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 from onnxruntime import InferenceSession
 
-from kbqa.linking.linker import Name
+from kbqa.linking.question import Name, Span, overlap
 
 MAX_NAME_WORDS = 14
 NO_NAME, ITEM, CLASS = range(3)
 _MAX_NAMES = 5  # Each costs a request on live Wikidata.
 _MIN_LOG_ODDS = -4.5
+_SURE_LOG_ODDS = 8.0
 
 
 @dataclass(frozen=True, slots=True)
 class Tags:
     names: dict[Name, float]  # With their log-odds, best first. They may overlap.
     readable: float  # The log-odds that some query graph reads the question.
+
+    def with_names(self, spans: Collection[Span]) -> "Tags":
+        """These tags, given that the spans are names."""
+        others = (n for n in self.names if not any(overlap(n.span, span) for span in spans))
+        sure = {Name(span, is_class=False): _SURE_LOG_ODDS for span in spans}
+        return replace(self, names=sure | {name: self.names[name] for name in others})
 
 
 def tag(session: InferenceSession, vectors: NDArray[np.float32]) -> Tags:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from kbqa.linking.linker import Name
+from kbqa.linking.question import Name
 from kbqa.ranker.parse import Parse, Reading, links
 from query_graph.graph import QueryGraph
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from kbqa.linking.linker import Link, Name
+from kbqa.linking.linker import Link
 from kbqa.linking.literals import Literal
-from kbqa.linking.question import Span
+from kbqa.linking.question import Name, Span
 from query_graph.branches import Branch, Sorting
 from query_graph.generator import Scored
 from query_graph.graph import Form, Tense

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
-from safetensors.numpy import load_file, save_file
+from safetensors.numpy import load_file, save
 
 from kbqa.errors import ModelError
 from kbqa.ranker.decision import Decision
@@ -61,7 +61,7 @@ class Model:
         """Writes all but the ONNX graphs."""
         ids = np.array([int(id[1:]) for id in self.property_vectors], np.int32)
         vectors = np.stack(list(self.property_vectors.values()))
-        save_file({"ids": ids, "vectors": vectors}, self.folder / _VECTORS)
+        (self.folder / _VECTORS).write_bytes(save({"ids": ids, "vectors": vectors}))
         manifest = {
             "format_version": FORMAT_VERSION,
             "channels": self.channels,

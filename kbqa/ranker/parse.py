@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from kbqa.linking.linker import Link, Name
+from kbqa.linking.linker import Link
 from kbqa.linking.literals import Literal
-from kbqa.linking.question import Question, Span, overlap
+from kbqa.linking.question import Name, Question, Span, overlap
 from kbqa.linking.tagger import Tags
 from kbqa.ranker.mention import RankedMention
 from kbqa.wikidata.names import normalise

@@ -1,22 +1,21 @@
 """A KB's properties and their vectors, read once and then kept in the user's cache."""
 
-import hashlib
 import json
 from dataclasses import astuple
 
-from safetensors import safe_open
-from safetensors.numpy import save_file
+import numpy as np
+from diskcache import Cache
 
 from kbqa.ranker.model import Model, Vectors
 from kbqa.ranker.relations import text_vectors
 from kbqa.wikidata.kb import KnowledgeBase
 from kbqa.wikidata.properties import Property, read_properties
 from query_graph.schema import Datatype
-from sememe_kb.atomic import replacing
 from sememe_kb.downloads import cache_dir
 from sememe_kb.encoder import Encoder
 
-_FORMAT_VERSION = 1
+_FOLDER = "properties-1"  # The number is the format's version.
+_SIZE_LIMIT = 50 * 2**20
 
 
 def load_properties(
@@ -24,20 +23,18 @@ def load_properties(
 ) -> tuple[list[Property], Vectors]:
     """Those that the model has no vector for are embedded, so a new property works at once."""
     trained = [property.id for property in model.vocabulary.properties]
-    key = json.dumps([_FORMAT_VERSION, kb.fingerprint, trained, list(model.property_vectors)])
-    path = cache_dir() / "properties" / f"{hashlib.sha256(key.encode()).hexdigest()}.safetensors"
-    if not path.exists():
-        properties = read_properties(kb, also=trained)
-        new = [p for p in properties if p.id not in model.property_vectors]
-        vectors = (
-            dict(zip((p.id for p in new), text_vectors(new, encoder), strict=True)) if new else {}
-        )
-        with replacing(path) as draft:
-            save_file(vectors, draft, {"properties": json.dumps(list(map(astuple, properties)))})
-    with safe_open(path, "numpy") as file:
-        rows = json.loads(file.metadata()["properties"])
-        vectors = {id: file.get_tensor(id) for id in file.keys()}  # noqa: SIM118 (not a dict)
-    properties = [
-        Property(id, Datatype(kind), label, tuple(rest)) for id, kind, label, rest in rows
-    ]
-    return properties, model.property_vectors | vectors
+    with Cache(cache_dir() / _FOLDER, size_limit=_SIZE_LIMIT) as cache:
+        key = " ".join((kb.fingerprint, *trained))
+        if (saved := cache.get(key)) is None:
+            saved = cache[key] = json.dumps(list(map(astuple, read_properties(kb, also=trained))))
+        properties = [
+            Property(id, Datatype(datatype), label, tuple(aliases))
+            for id, datatype, label, aliases in json.loads(saved)
+        ]
+        vectors = dict(model.property_vectors)
+        for property in properties:
+            if property.id not in vectors:
+                if (vector := cache.get(key := repr(property))) is None:
+                    vector = cache[key] = text_vectors([property], encoder).tobytes()
+                vectors[property.id] = np.frombuffer(vector, np.float16)
+    return properties, vectors

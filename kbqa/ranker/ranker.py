@@ -6,9 +6,9 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from kbqa.linking.linker import Link, Name
+from kbqa.linking.linker import Link
 from kbqa.linking.literals import Literal
-from kbqa.linking.question import Question
+from kbqa.linking.question import Name, Question
 from kbqa.ranker.inputs import focus_arrays, literal_anchor
 from kbqa.ranker.mention import RankedMention
 from kbqa.ranker.model import Model

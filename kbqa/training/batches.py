@@ -11,7 +11,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from kbqa.linking.linker import Name
+from kbqa.linking.question import Name
 from kbqa.linking.tagger import CLASS, ITEM, MAX_NAME_WORDS
 from kbqa.ranker.inputs import Focus, focus_arrays
 from kbqa.ranker.relations import Indices, Relations, rows_of

@@ -10,15 +10,18 @@ from diskcache import Cache
 from numpy.typing import NDArray
 from tqdm import tqdm
 
-from kbqa.linking.linker import SEARCH_LIMIT, Name, profile, search_text, weigh
+from kbqa.linking.linker import profile, weigh
+from kbqa.linking.question import Name
+from kbqa.linking.search import has_exact, search, search_parts, search_text
 from kbqa.ranker.relations import VALIDITY_PROPERTY
 from kbqa.ranker.vocabulary import Vocabulary
 from kbqa.training.targets import Sample
-from kbqa.wikidata.items import Item, describe
-from kbqa.wikidata.kb import KnowledgeBase
+from kbqa.wikidata.items import Item, describe, entity_id
+from kbqa.wikidata.kb import Hit, KnowledgeBase
 from kbqa.wikidata.names import normalise
 from kbqa.wikidata.properties import Property
 from query_graph.graph import SUBJECT, VALUE, Hop
+from query_graph.terms import with_prefixes
 from sememe_kb import SememeKB
 from sememe_kb.downloads import cache_dir
 from sememe_kb.encoder import Encoder
@@ -26,6 +29,12 @@ from sememe_kb.encoder import Encoder
 T = TypeVar("T")
 
 _CHUNK = 200
+_DEMONYMS = """SELECT DISTINCT ?place ?word WHERE {
+  VALUES ?class { wd:Q6256 wd:Q3624078 wd:Q5107 wd:Q35657 }
+  ?place wdt:P31 ?class ; wdt:P1549 ?word .
+  FILTER(LANG(?word) = "en")
+  FILTER NOT EXISTS { ?place wdt:P576 ?dissolved }
+}"""  # Of today's countries, the continents and the US states.
 _MIN_IMPLIED = 4
 _MIN_PROFILE_TOKEN = 12
 
@@ -65,10 +74,13 @@ def link(
         if isinstance(target.source, Name)
     ]
     texts = sorted({text for *_, text in named})
-    hits = {}
+    hits: dict[str, list[Hit]] = {}
     for chunk in _chunks(texts, "Searching"):
-        hits.update(zip(chunk, kb.search(chunk, "en", SEARCH_LIMIT), strict=True))
-    ids = {hit.id for found in hits.values() for hit in found}
+        exact = search(kb, chunk, "en")
+        unknown = {text: found for text, found in exact.items() if not has_exact(text, found)}
+        hits |= exact | search_parts(kb, unknown, "en")
+    demonyms = _demonyms(kb)
+    ids = {hit.id for found in hits.values() for hit in found} | {id for _, id in demonyms}
     items: dict[str, Item] = {}
     for chunk in _chunks(sorted(ids | {t.item for _, t, _, _ in named if t.item}), "Describing"):
         items |= describe(kb, chunk, "en")
@@ -85,6 +97,9 @@ def link(
             taught.add(n)
             if found[:1] != [target.item]:
                 surprising.add(normalise(text))
+    for text, place in demonyms:
+        meant[text][place] += 2
+        surprising.add(text)
     memory = {text: dict(meant[text]) for text in sorted(surprising)}
 
     for n, (sample, target, name, text) in enumerate(named):
@@ -97,6 +112,14 @@ def link(
             sample.question, name, text, hits[text], +counts if is_telling else {}, items
         )
     return memory
+
+
+def _demonyms(kb: KnowledgeBase) -> list[tuple[str, str]]:
+    """Search doesn't know that "Chilean" and "Chileans" stand for Chile."""
+    rows = kb.select(with_prefixes(_DEMONYMS))
+    words = {(normalise(row["word"].value), entity_id(row["place"])) for row in rows}
+    forms = ("{}", "{}s", "{} people")
+    return sorted((form.format(word), id) for word, id in words for form in forms if id)
 
 
 def build_vocabulary(

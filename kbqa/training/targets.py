@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from math import isclose
 
 from kbqa.datasets.example import Example
-from kbqa.linking.linker import Link, Name
+from kbqa.linking.linker import Link
 from kbqa.linking.literals import Literal, find_literals
-from kbqa.linking.question import Question, overlap
+from kbqa.linking.question import Name, Question, overlap
 from kbqa.linking.tagger import MAX_NAME_WORDS
 from kbqa.ranker.inputs import literal_anchor
 from kbqa.ranker.vocabulary import Slot
