@@ -1,20 +1,23 @@
 """The staged generator (Yih et al., 2015): grows graphs a constraint at a time, in a beam."""
 
+import math
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Generic, NamedTuple, Protocol, TypeVar
+from operator import itemgetter
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from query_graph import stages
-from query_graph.branches import Branch, Sorting, Use, meaning
-from query_graph.graph import INSTANCES, Form, QueryGraph, RoleConstraint, Tense
+from query_graph.branches import Branch, Sorting, meaning
+from query_graph.graph import Form, QueryGraph, RoleConstraint, Tense
 from query_graph.patterns import is_on_statement
 from query_graph.schema import Schema
+from query_graph.stages import Stage
 
 T = TypeVar("T")
-Stage = Callable[[QueryGraph, Branch, Schema], QueryGraph | None]
 
-BEAM = 48
-MARGIN = 14.0  # How far below the best, in log-probability, a graph may fall and stay alive.
+BEAM = 40
+MARGIN = 12.0  # How far below the best, in log-probability, a graph may fall and stay alive.
 
 
 class Scored(NamedTuple, Generic[T]):
@@ -67,88 +70,80 @@ class Candidate(Generic[M]):
 
 def generate(mentions: Sequence[M], schema: Schema) -> list[Candidate[M]]:
     """The best complete graphs, best first."""
+    proposals = [(mention, branch) for mention in mentions for branch in mention.branches]
+    by_stage = defaultdict(list)
+    for mention, branch in proposals:
+        by_stage[stages.stage_for(branch.value)].append((mention, branch))
+
+    def attach(beam: list[Candidate[M]], stage: Stage, times: int = 1) -> list[Candidate[M]]:
+        for _ in range(times if by_stage[stage] else 0):
+            beam = _best(_attachments(beam, by_stage[stage], stage), schema)
+        return beam
+
+    # No pruning yet: the mentions still to be attached may lift a chain that looks weak alone.
     beam = [
         Candidate(graph, mention.score + branch.score, ((mention, branch),))
-        for mention in mentions
-        for branch in mention.branches
+        for mention, branch in proposals
         if (graph := stages.core_chain(branch.value, schema))
     ]
-    # Entities twice, for three names. No pruning comes first: the mentions yet to be attached
-    # may lift a chain that looks weak alone.
-    for stage in (stages.add_entity, stages.add_entity, stages.add_type):
-        beam = _prune([*beam, *_attach(beam, mentions, stage, schema)])
-    beam = _choose(beam, lambda topic: topic.implied, _add_implied, schema)
-    for stage in (stages.add_temporal, stages.add_temporal, stages.add_compare, stages.add_compare):
-        beam = _prune([*beam, *_attach(beam, mentions, stage, schema)])
-    beam = _choose(beam, lambda topic: topic.sortings, _add_order, schema)
-    beam = _prune([*beam, *_attach(beam, mentions, _add_place, schema)])
-    beam = _choose(beam, lambda topic: topic.forms, stages.with_form, schema)
-    beam = _choose(beam, lambda topic: topic.tenses, stages.with_tense, schema)
-    return _distinct(candidate for candidate in beam if candidate.score > beam[0].score - MARGIN)
+    beam = attach(beam, stages.add_entity, times=2)
+    beam = attach(beam, stages.add_type)
+    beam = _best(_choices(beam, lambda topic: topic.implied, stages.add_implied), schema)
+    beam = attach(beam, stages.add_temporal, times=2)
+    beam = attach(beam, stages.add_compare, times=2)
+    beam = _best(_choices(beam, lambda topic: topic.sortings, stages.add_order), schema)
+    beam = attach(beam, stages.add_place)
+    beam = _best(_choices(beam, lambda topic: topic.forms, stages.with_form), schema)
+    beam = _best(_choices(beam, lambda topic: topic.tenses, stages.with_tense), schema)
+    return _distinct(beam)
 
 
-def _attach(
-    beam: list[Candidate[M]], mentions: Sequence[M], stage: Stage, schema: Schema
-) -> Iterator[Candidate[M]]:
+class _Move(NamedTuple, Generic[M]):
+    """A candidate whose score is known but whose graph is not yet built: most never are."""
+
+    score: float
+    used: tuple[tuple[M, Scored[Branch]], ...]
+    graph: QueryGraph
+    change: Callable[[QueryGraph, Any, Schema], QueryGraph | None] | None = None
+    argument: object = None
+
+
+def _attachments(
+    beam: list[Candidate[M]], proposals: list[tuple[M, Scored[Branch]]], stage: Stage
+) -> Iterator[_Move[M]]:
     floor = max((candidate.score for candidate in beam), default=0.0) - MARGIN
+    spans = {mention.span for mention, _ in proposals}
     for candidate in beam:
-        items = candidate.graph.items()
-        for mention in mentions:
-            if candidate.covers(mention.span):
-                continue
-            for branch in mention.branches:
-                score = candidate.score + mention.score + branch.score
-                if score < floor:
-                    break
-                if branch.value.anchor in items or _would_be_topic(candidate.graph, branch.value):
-                    continue
-                if graph := stage(candidate.graph, branch.value, schema):
-                    yield Candidate(graph, score, (*candidate.used, (mention, branch)))
+        yield _Move(candidate.score, candidate.used, candidate.graph)
+        free = {span for span in spans if not candidate.covers(span)}
+        for mention, branch in proposals if free else ():
+            score = candidate.score + mention.score + branch.score
+            if score > floor and mention.span in free:
+                used = (*candidate.used, (mention, branch))
+                yield _Move(score, used, candidate.graph, stage, branch.value)
 
 
-def _would_be_topic(graph: QueryGraph, branch: Branch) -> bool:
-    """A query must start from a named item where it can, not from a whole class."""
-    is_named = branch.use == Use.LINK and branch.path[0] != INSTANCES
-    return is_named and graph.chain[:1] == (INSTANCES,) and len(branch.path) == len(graph.chain)
-
-
-def _choose(
+def _choices(
     beam: list[Candidate[M]],
     options: Callable[[M], Sequence[Scored[T]]],
-    apply: Callable[[QueryGraph, T, Schema], QueryGraph | None],
-    schema: Schema,
-) -> list[Candidate[M]]:
-    return _prune(
-        Candidate(graph, candidate.score + option.score, candidate.used)
-        for candidate in beam
-        for option in options(candidate.topic)
-        if (graph := apply(candidate.graph, option.value, schema))
-    )
+    change: Callable[[QueryGraph, T, Schema], QueryGraph | None],
+) -> Iterator[_Move[M]]:
+    for candidate in beam:
+        for option, score in options(candidate.topic):
+            yield _Move(candidate.score + score, candidate.used, candidate.graph, change, option)
 
 
-def _add_implied(graph: QueryGraph, branch: Branch | None, schema: Schema) -> QueryGraph | None:
-    if branch is None:
-        return graph
-    if branch.anchor in graph.items():
-        return None
-    return stages.add_type(graph, branch, schema) or stages.add_entity(graph, branch, schema)
-
-
-def _add_order(graph: QueryGraph, sorting: Sorting | None, schema: Schema) -> QueryGraph | None:
-    return stages.add_order(graph, sorting, schema) if sorting else graph
-
-
-def _add_place(graph: QueryGraph, branch: Branch, schema: Schema) -> QueryGraph | None:
-    return stages.add_place(graph, branch, schema) if branch.use in (Use.NTH, Use.TOP) else None
-
-
-def _prune(candidates: Iterable[Candidate[M]]) -> list[Candidate[M]]:
-    """The best of each meaning. Each topic keeps its own, until it has had its say."""
+def _best(moves: Iterable[_Move[M]], schema: Schema) -> list[Candidate[M]]:
+    """Makes the best moves that fit, until the beam is full."""
     kept: dict[object, Candidate[M]] = {}
-    for candidate in sorted(candidates, key=lambda candidate: -candidate.score):
-        kept.setdefault((meaning(candidate.graph), candidate.graph.topic), candidate)
-        if len(kept) == BEAM:
+    floor = -math.inf
+    for score, used, base, change, argument in sorted(moves, key=itemgetter(0), reverse=True):
+        if len(kept) == BEAM or score < floor:
             break
+        if graph := change(base, argument, schema) if change else base:
+            key = graph.topic, graph.chain, frozenset(graph.constraints), graph.form, graph.tense
+            kept.setdefault(key, Candidate(graph, score, used))
+            floor = max(floor, score - MARGIN)
     return list(kept.values())
 
 

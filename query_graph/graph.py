@@ -193,8 +193,9 @@ class QueryGraph:
     form: Form = Form.LIST
     tense: Tense = Tense.BEST
 
-    def constrained(self, constraint: Constraint) -> Self:
-        return replace(self, constraints=(*self.constraints, constraint))
+    def constrained(self, constraint: Constraint) -> "QueryGraph":
+        constraints = (*self.constraints, constraint)
+        return QueryGraph(self.topic, self.chain, constraints, self.form, self.tense)
 
     def hop_to(self, node: int) -> Hop:
         """The chain's hop that arrives at `node`."""

@@ -1,5 +1,6 @@
 """The generator's stages. Each adds one branch to a graph, or gives None if it doesn't fit."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from query_graph.branches import VALIDITY, Branch, Sorting, Use, key_hop, key_property, tail
@@ -26,8 +27,21 @@ from query_graph.graph import (
 from query_graph.patterns import is_on_statement, order_of
 from query_graph.schema import Datatype, Schema, role_datatype, target_datatype
 
+Stage = Callable[[QueryGraph, Branch, Schema], QueryGraph | None]
+
 _WHENS = {Use(when): when for when in When}
 _COMPARISONS = {Use(comparison): comparison for comparison in Comparison}
+
+
+def stage_for(branch: Branch) -> Stage:
+    """The stage that adds such a branch as a constraint."""
+    if branch.use in _WHENS:
+        return add_temporal
+    if branch.use in _COMPARISONS:
+        return add_compare
+    if branch.use in (Use.NTH, Use.TOP):
+        return add_place
+    return add_type if branch.path[:1] == (INSTANCES,) else add_entity
 
 
 def core_chain(branch: Branch, schema: Schema) -> QueryGraph | None:
@@ -41,16 +55,20 @@ def core_chain(branch: Branch, schema: Schema) -> QueryGraph | None:
 
 
 def add_entity(graph: QueryGraph, branch: Branch, schema: Schema) -> QueryGraph | None:
+    if branch.anchor in graph.items():
+        return None
     match branch:
         case Branch(str(item), Use.CHOICE) if _holds_items(graph, 0, schema):
             choices = [c for c in graph.constraints if isinstance(c, ChoiceConstraint)]
             others = tuple(c for c in graph.constraints if c not in choices)
             items = (*choices[0].items, item) if choices else (item,)
             return replace(graph, constraints=(*others, ChoiceConstraint(items)))
-        case Branch(str(item), Use.LINK | Use.NOT as use, (hop, *_) as path) if hop != INSTANCES:
+        case Branch(str(item), Use.LINK | Use.NOT as use, (hop, *_) as path):
             node = _node(graph, path)
             if node is None or not graph.chain or not _starts_at_item(hop, schema):
                 return None
+            if use == Use.LINK and graph.hop_to(node) == INSTANCES and node + 1 == len(graph.chain):
+                return None  # A query must start from the named item, not from a whole class.
             if use == Use.LINK and _shares_statement(graph.hop_to(node), hop):
                 return graph.constrained(RoleConstraint(item, hop.source, node))
             if _holds_items(graph, node, schema) and target_datatype(schema, hop) == Datatype.ITEM:
@@ -60,16 +78,24 @@ def add_entity(graph: QueryGraph, branch: Branch, schema: Schema) -> QueryGraph 
 
 def add_type(graph: QueryGraph, branch: Branch, schema: Schema) -> QueryGraph | None:
     match branch:
-        case Branch(str(item), Use.LINK, (hop, *_) as path) if hop == INSTANCES and graph.chain:
+        case Branch(str(item), Use.LINK, path) if graph.chain and item not in graph.items():
             node = _node(graph, path)
             if node is not None and _holds_items(graph, node, schema):
                 return graph.constrained(TypeConstraint(item, node))
     return None
 
 
+def add_implied(graph: QueryGraph, branch: Branch | None, schema: Schema) -> QueryGraph | None:
+    """Adds a type or entity constraint that no name spells out, as "brother" implies male."""
+    if branch is None:
+        return graph
+    match branch:
+        case Branch(str(item), Use.LINK, (hop,)) if graph.chain == (INSTANCES,) != (hop,):
+            return graph.constrained(EntityConstraint(item, hop))  # Too broad to be the topic.
+    return stage_for(branch)(graph, branch, schema)
+
+
 def add_temporal(graph: QueryGraph, branch: Branch, schema: Schema) -> QueryGraph | None:
-    if branch.use not in _WHENS:
-        return None
     node = _keyed_node(graph, branch.path, schema, Datatype.TIME)
     if node is None or not graph.chain:
         return None
@@ -87,7 +113,7 @@ def add_temporal(graph: QueryGraph, branch: Branch, schema: Schema) -> QueryGrap
 
 def add_compare(graph: QueryGraph, branch: Branch, schema: Schema) -> QueryGraph | None:
     other = branch.anchor
-    if branch.use not in _COMPARISONS or not isinstance(other, Quantity | str):
+    if not isinstance(other, Quantity | str) or other in graph.items():
         return None
     dates = (Datatype.TIME,) if isinstance(other, str) else ()
     node = _keyed_node(graph, branch.path, schema, Datatype.QUANTITY, *dates)
@@ -97,7 +123,9 @@ def add_compare(graph: QueryGraph, branch: Branch, schema: Schema) -> QueryGraph
     return graph.constrained(CompareConstraint(property, _COMPARISONS[branch.use], other, node))
 
 
-def add_order(graph: QueryGraph, sorting: Sorting, schema: Schema) -> QueryGraph | None:
+def add_order(graph: QueryGraph, sorting: Sorting | None, schema: Schema) -> QueryGraph | None:
+    if sorting is None:
+        return graph
     node = _keyed_node(graph, sorting.path, schema, Datatype.QUANTITY, Datatype.TIME)
     if node is None:
         return None
@@ -127,7 +155,9 @@ def with_form(graph: QueryGraph, form: Form, schema: Schema) -> QueryGraph | Non
         Form.COUNT: not options and not is_sorted and _holds_items(graph, 0, schema),
         Form.YES_NO: options == 1 and is_decidable and not is_sorted,
     }[form]
-    return replace(graph, form=form) if fits else None
+    if not fits:
+        return None
+    return graph if form == graph.form else replace(graph, form=form)
 
 
 def with_tense(graph: QueryGraph, tense: Tense, schema: Schema) -> QueryGraph | None:
