@@ -2,7 +2,7 @@
 
 import typer
 
-from cli import kb, train
+from cli import ask, batch, kb, train
 
 app = typer.Typer(
     help="Answer plain-language questions from Wikidata.",
@@ -10,6 +10,8 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.command()(ask.ask)
+app.command()(batch.batch)
 app.command()(train.train)
 app.add_typer(kb.app, name="kb")
 

@@ -8,7 +8,7 @@
 from typing import TYPE_CHECKING
 
 from kbqa.errors import InputError, KBError, KBQAError, ModelError, QuestionError
-from kbqa.result import Answer, Entity, Explanation, Result, Status
+from kbqa.result import Answer, Entity, Explanation, Result, Statement, Status
 
 if TYPE_CHECKING:
     from kbqa.answerer import KBQA
@@ -24,6 +24,7 @@ __all__ = [
     "ModelError",
     "QuestionError",
     "Result",
+    "Statement",
     "Status",
 ]
 

@@ -1,0 +1,162 @@
+"""`kbqa batch`."""
+
+import sys
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import kbqa
+from cli.options import KB, Evidence, Lang, ModelFolder, wrong_call
+from kbqa.batch.formats import OUTPUT_SUFFIXES, InputFormat, OutputFormat, ReadOptions
+from kbqa.result import Status
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+    from kbqa.batch.run import Summary
+
+_INPUT = "Reading the input"
+_STANDARD = Path("-")
+
+
+def _known_encoding(name: str | None) -> str | None:
+    try:
+        "".encode(name or "utf-8")
+    except (LookupError, UnicodeError):
+        raise wrong_call(f"{name!r} is not an encoding; use one such as cp1251") from None
+    return name
+
+
+def batch(
+    file: Annotated[
+        Path,
+        typer.Argument(help="Text, CSV, TSV, JSON, JSON Lines, QALD or xlsx; - is standard input."),
+    ],
+    kb: KB = None,
+    output: Annotated[
+        Path,
+        typer.Option(
+            "--output", "-o", help="A .jsonl, .csv or .xlsx file.", show_default="standard output"
+        ),
+    ] = _STANDARD,
+    format: Annotated[
+        OutputFormat | None, typer.Option(help="For an output without one of those extensions.")
+    ] = None,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Replace the output if it exists.")
+    ] = False,
+    evidence: Evidence = False,
+    lang: Lang = None,
+    parallel: Annotated[
+        int, typer.Option(min=1, max=64, help="Questions under way at once, for a remote KB.")
+    ] = 1,
+    model: ModelFolder = None,
+    column: Annotated[
+        str | None, typer.Option(help="The column of questions.", rich_help_panel=_INPUT)
+    ] = None,
+    template: Annotated[
+        str | None,
+        typer.Option(
+            help='Make them from columns: "When was {name} born?"', rich_help_panel=_INPUT
+        ),
+    ] = None,
+    sheet: Annotated[
+        str | None, typer.Option(help="The sheet of a workbook.", rich_help_panel=_INPUT)
+    ] = None,
+    input_format: Annotated[
+        InputFormat | None,
+        typer.Option(help="Overrides the extension and the content.", rich_help_panel=_INPUT),
+    ] = None,
+    encoding: Annotated[
+        str | None,
+        typer.Option(
+            help="If neither Unicode nor Windows-1252.",
+            rich_help_panel=_INPUT,
+            callback=_known_encoding,
+        ),
+    ] = None,
+) -> None:
+    """Answer a file of questions. To resume a stopped run, repeat its command.
+
+    Example: kbqa batch questions.csv --kb sample -o answers.xlsx
+    """
+    if column and template:
+        raise wrong_call("--column and --template both say where the question is; pass one")
+    format = _output_format(output, format)
+
+    from kbqa.batch.question_file import open_questions
+    from kbqa.batch.run import Batch
+
+    options = ReadOptions(input_format, column, template, sheet, encoding, lang)
+    started = time.monotonic()
+    with open_questions(None if file == _STANDARD else file, options) as questions:
+        if not encoding and questions.encoding == "Windows-1252":
+            _say("Reading the input as Windows-1252. If it is not, pass --encoding.")
+        with _progress(hidden=output == _STANDARD and sys.stdout.isatty()) as bar:
+            task = bar.add_task("Answering", total=questions.rows)
+            run = Batch(
+                questions,
+                format,
+                lambda: kbqa.KBQA(kb, model=model),
+                evidence,
+                parallel,
+                on_row=lambda: bar.advance(task),
+            )
+            try:
+                if output == _STANDARD:
+                    run.to_stream(sys.stdout.buffer)
+                else:
+                    run.to_file(output, overwrite=overwrite)
+            except KeyboardInterrupt:
+                if output != _STANDARD:
+                    _say("Stopped. Run the same command to go on.")
+                raise
+    _report(run.summary, output, time.monotonic() - started)
+    raise typer.Exit(1 if run.summary.failed else 0)
+
+
+def _output_format(output: Path, asked: OutputFormat | None) -> OutputFormat:
+    if output == _STANDARD:
+        if asked == OutputFormat.XLSX:
+            raise wrong_call("xlsx needs a file; name one with -o")
+        return asked or OutputFormat.JSONL
+    named = OUTPUT_SUFFIXES.get(output.suffix.lower())
+    if asked and named and asked != named:
+        raise wrong_call(f"--format {asked} contradicts {output.suffix}; change one of them")
+    if not (format := asked or named):
+        raise wrong_call("the output's format is unclear; end its name in .jsonl, .csv or .xlsx")
+    return format
+
+
+def _progress(hidden: bool) -> "Progress":
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    console = Console(stderr=True)
+    return Progress(
+        *Progress.get_default_columns(),
+        MofNCompleteColumn(),
+        console=console,
+        transient=True,
+        redirect_stdout=False,
+        refresh_per_second=4,
+        disable=hidden or not console.is_terminal,
+    )
+
+
+def _report(summary: "Summary", output: Path, seconds: float) -> None:
+    total = summary.statuses.total()
+    counts = ", ".join(f"{n:,} {status}" for status in Status if (n := summary.statuses[status]))
+    resumed = f" ({summary.resumed:,} from an earlier run)" if summary.resumed else ""
+    wrote = "" if output == _STANDARD else f" Wrote {output}."
+    _say(f"{total:,} row{'s' * (total != 1)} in {seconds:.1f} s{resumed}: {counts}.{wrote}")
+    if summary.first_error:
+        _say(f"First error, at {summary.first_error}")
+    if summary.failed and output != _STANDARD:
+        _say(f"Run the same command to try the {summary.failed:,} that failed again.")
+
+
+def _say(message: str) -> None:
+    typer.echo(message, err=True)
