@@ -2,7 +2,7 @@
 
 import typer
 
-from cli import ask, batch, kb, train
+from cli import ask, batch, kb, repl, train
 
 app = typer.Typer(
     help="Answer plain-language questions from Wikidata.",
@@ -11,6 +11,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(ask.ask)
+app.command()(repl.repl)
 app.command()(batch.batch)
 app.command()(train.train)
 app.add_typer(kb.app, name="kb")

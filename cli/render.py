@@ -37,14 +37,14 @@ def plain(text: str, style: str = "", url: str | None = None) -> Text:
     return Text.assemble((printable(text), Style.parse(style or "none") + Style(link=url)))
 
 
-def show(out: Console, result: Result, *, whole: bool = False) -> None:
+def show(out: Console, result: Result, *, explain: bool = True) -> None:
     """The answer and how it was reached, with whatever evidence and explanation it carries."""
-    show_answers(out, result, whole=whole or not out.is_terminal)
+    show_answers(out, result, whole=not out.is_terminal)
     out.print()
     _fields(out, _understanding(result))
     if result.evidence is not None and result.sparql:
         show_evidence(out, result)
-    if result.explanation:
+    if explain and result.explanation:
         show_explanation(out, result, result.explanation)
 
 
@@ -78,11 +78,11 @@ def show_evidence(out: Console, result: Result) -> None:
         lines.append(
             plain(label, "underline", url) if out.is_terminal else plain(f"{label}: {url}")
         )
-    _section(out, "Evidence", *lines)
+    section(out, "Evidence", *lines)
 
 
 def show_explanation(out: Console, result: Result, explanation: Explanation) -> None:
-    _section(out, "Query graph", _tree(explanation.graph))
+    section(out, "Query graph", _tree(explanation.graph))
     if result.sparql:
         out.print(plain(""), plain("SPARQL", "bold"), sep="\n")
         show_sparql(out, result.sparql, indent="  ")
@@ -92,7 +92,7 @@ def show_explanation(out: Console, result: Result, explanation: Explanation) -> 
             plain(f"{each.weight:4.0%}  {each.sememe}") + plain(f'  from "{each.word}"', "dim")
             for each in explanation.sememes
         )
-        _section(out, "Sememes attended to", *lines)
+        section(out, "Sememes attended to", *lines)
 
 
 def show_sparql(out: Console, sparql: str, indent: str = "") -> None:
@@ -115,12 +115,12 @@ def show_readings(out: Console, explanation: Explanation) -> None:
         )
         for number, each in enumerate(explanation.readings, 1)
     ]
-    _section(out, "Readings", grid(rows))
+    section(out, "Readings", grid(rows))
 
 
 def show_namesakes(out: Console, result: Result, namesakes: Sequence[Entity]) -> None:
     rows = [(plain(str(n), "cyan"), _entity(result, each)) for n, each in enumerate(namesakes, 1)]
-    _section(out, "Namesakes", grid(rows))
+    section(out, "Namesakes", grid(rows))
 
 
 def grid(rows: Sequence[Sequence[Text]]) -> Table:
@@ -167,7 +167,7 @@ def _fields(out: Console, fields: Iterable[tuple[str, Text]]) -> None:
         out.print(plain(f"{name:<9}", "dim") + text)
 
 
-def _section(out: Console, title: str, *parts: RenderableType) -> None:
+def section(out: Console, title: str, *parts: RenderableType) -> None:
     out.print()
     out.print(plain(title, "bold"))
     for part in parts:

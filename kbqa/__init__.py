@@ -5,6 +5,7 @@
 'Richard Nixon'
 """
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from kbqa.errors import InputError, KBError, KBQAError, ModelError, QuestionError
@@ -12,10 +13,12 @@ from kbqa.result import Answer, Entity, Explanation, Result, Statement, Status
 
 if TYPE_CHECKING:
     from kbqa.answerer import KBQA
+    from kbqa.conversation.conversation import Conversation
 
 __all__ = [
     "KBQA",
     "Answer",
+    "Conversation",
     "Entity",
     "Explanation",
     "InputError",
@@ -28,11 +31,16 @@ __all__ = [
     "Status",
 ]
 
+_LATE = {"KBQA": "kbqa.answerer", "Conversation": "kbqa.conversation.conversation"}
 
-def __getattr__(name: str) -> "type[KBQA]":
-    """Loads NumPy and ONNX Runtime only for those who ask questions."""
-    if name != "KBQA":
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from kbqa.answerer import KBQA
+if not TYPE_CHECKING:  # A type checker would take any misspelt name for one of these.
 
-    return KBQA
+    def __getattr__(name: str) -> type:
+        """Loads NumPy and ONNX Runtime only for those who ask questions."""
+        if name not in _LATE:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(_LATE[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

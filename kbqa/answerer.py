@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import Self
 
 from kbqa.doubts import doubt, why_no_reading
 from kbqa.errors import InputError, KBError, ModelError, QuestionError
@@ -42,6 +43,13 @@ class KBQA:
             self._reader = Reader(opened, trained, Encoder.load(), SememeKB.open())
         except SememeKBError as error:
             raise ModelError(str(error)) from error
+
+    @classmethod
+    def from_reader(cls, reader: Reader) -> Self:
+        """For experiments that swap a part of the pipeline."""
+        answerer = cls.__new__(cls)
+        answerer._reader = reader
+        return answerer
 
     def __repr__(self) -> str:
         return f"KBQA(kb={self.kb!r})"

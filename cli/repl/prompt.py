@@ -1,0 +1,78 @@
+"""Reading lines: with editing, history and completion on a terminal, and plainly from a pipe."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+import platformdirs
+from prompt_toolkit import PromptSession
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion
+from prompt_toolkit.document import Document
+from prompt_toolkit.history import FileHistory, History, InMemoryHistory
+
+from cli import render
+from cli.repl.shell import Shell
+from kbqa.conversation.completion import suggest
+from kbqa.errors import KBQAError
+
+_PROMPT = "kbqa> "
+
+
+class _Completer(Completer):
+    def __init__(self, shell: Shell) -> None:
+        self._shell = shell
+
+    def get_completions(self, document: Document, event: CompleteEvent) -> Iterator[Completion]:
+        typed = document.text_before_cursor
+        if typed.startswith("/"):
+            for name, command in self._shell.commands.items():
+                if name.startswith(typed):
+                    yield Completion(name, -len(typed), display_meta=command.help)
+        elif event.completion_requested:  # Only on Tab: a search may be a request to Wikidata.
+            with suppress(KBQAError):  # Asking will say what is wrong.
+                talk = self._shell.conversation()
+                for name, replaces in suggest(talk.kbqa.knowledge_base, typed, talk.lang):
+                    yield Completion(render.printable(name), -replaces)
+
+
+def run(shell: Shell) -> None:
+    for line in _typed_lines(shell) if sys.stdin.isatty() else _piped_lines():
+        if line.strip():
+            shell.handle(line)
+        if shell.is_done:
+            break
+
+
+def _piped_lines() -> Iterator[str]:
+    return (line.decode("utf-8-sig", errors="replace") for line in sys.stdin.buffer)
+
+
+def _typed_lines(shell: Shell) -> Iterator[str]:
+    shell.out.print(render.plain("Ask a question. /help lists the commands; Ctrl-D leaves.", "dim"))
+    session: PromptSession[str] = PromptSession(
+        [("bold", _PROMPT)],
+        history=_history(shell),
+        completer=_Completer(shell),
+        complete_in_thread=True,
+    )
+    while True:
+        try:
+            yield session.prompt(pre_run=shell.start_loading)
+        except KeyboardInterrupt:
+            continue
+        except EOFError:
+            return
+
+
+def _history(shell: Shell) -> History:
+    default = platformdirs.user_state_path("kbqa") / "history"
+    path = Path(os.environ.get("KBQA_HISTORY") or default).expanduser()
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        os.close(os.open(path, os.O_RDWR | os.O_CREAT, 0o600))  # Questions are private.
+    except OSError as error:
+        shell.out.print(render.plain(f"History is not saved: {path}: {error.strerror}", "yellow"))
+        return InMemoryHistory()
+    return FileHistory(path)
