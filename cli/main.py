@@ -2,7 +2,7 @@
 
 import typer
 
-from cli import ask, batch, kb, repl, train
+from cli import ask, batch, evaluate, kb, repl, train
 
 app = typer.Typer(
     help="Answer plain-language questions from Wikidata.",
@@ -13,6 +13,7 @@ app = typer.Typer(
 app.command()(ask.ask)
 app.command()(repl.repl)
 app.command()(batch.batch)
+app.command("eval")(evaluate.evaluate)
 app.command()(train.train)
 app.add_typer(kb.app, name="kb")
 
