@@ -8,8 +8,6 @@ import typer
 
 from cli.options import KB, Evidence, Lang, ModelFolder, wrong_call
 from kbqa.errors import KBError, QuestionError
-from kbqa.result import Status
-from kbqa.tidying import tidy
 
 
 class Format(StrEnum):
@@ -36,6 +34,8 @@ def ask(
 
     Example: kbqa ask "Who was US president in 1971?" --kb sample
     """
+    from kbqa.tidying import tidy
+
     text = " ".join(question)
     try:
         tidy(text)
@@ -43,7 +43,7 @@ def ask(
         raise wrong_call(str(error)) from None
 
     from cli import render
-    from kbqa import KBQA
+    from kbqa import KBQA, Status
     from kbqa.json_text import to_json
 
     wants_evidence = (evidence or explain) and format != Format.SPARQL

@@ -2,6 +2,7 @@
 
 import sys
 import time
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,15 +10,13 @@ import typer
 
 import kbqa
 from cli.options import KB, Evidence, Lang, ModelFolder, wrong_call
+from cli.progress import progress_bar
 from kbqa.batch.formats import OUTPUT_SUFFIXES, InputFormat, OutputFormat, ReadOptions
-from kbqa.result import Status
 
 if TYPE_CHECKING:
-    from rich.progress import Progress
-
+    from kbqa.batch.question_file import QuestionFile
     from kbqa.batch.run import Summary
 
-_INPUT = "Reading the input"
 _STANDARD = Path("-")
 
 
@@ -37,9 +36,7 @@ def batch(
     kb: KB = None,
     output: Annotated[
         Path,
-        typer.Option(
-            "--output", "-o", help="A .jsonl, .csv or .xlsx file.", show_default="standard output"
-        ),
+        typer.Option("--output", "-o", help="A .jsonl, .csv or .xlsx file; - is standard output."),
     ] = _STANDARD,
     format: Annotated[
         OutputFormat | None, typer.Option(help="For an output without one of those extensions.")
@@ -50,35 +47,41 @@ def batch(
     evidence: Evidence = False,
     lang: Lang = None,
     parallel: Annotated[
-        int, typer.Option(min=1, max=64, help="Questions under way at once, for a remote KB.")
-    ] = 1,
+        int | None,
+        typer.Option(
+            min=1,
+            max=64,
+            metavar="N",
+            help="Questions under way at once. Default: the cores, up to 4; 1 for a remote KB.",
+        ),
+    ] = None,
     model: ModelFolder = None,
     column: Annotated[
-        str | None, typer.Option(help="The column of questions.", rich_help_panel=_INPUT)
+        str | None, typer.Option(metavar="NAME", help="The column of questions.")
     ] = None,
     template: Annotated[
         str | None,
-        typer.Option(
-            help='Make them from columns: "When was {name} born?"', rich_help_panel=_INPUT
-        ),
+        typer.Option(metavar="TEXT", help='Make questions from columns: "When was {name} born?"'),
     ] = None,
     sheet: Annotated[
-        str | None, typer.Option(help="The sheet of a workbook.", rich_help_panel=_INPUT)
+        str | None, typer.Option(metavar="NAME", help="The sheet of a workbook.")
     ] = None,
     input_format: Annotated[
         InputFormat | None,
-        typer.Option(help="Overrides the extension and the content.", rich_help_panel=_INPUT),
+        typer.Option(help="If the extension and the content mislead."),
     ] = None,
     encoding: Annotated[
         str | None,
         typer.Option(
-            help="If neither Unicode nor Windows-1252.",
-            rich_help_panel=_INPUT,
+            metavar="NAME",
+            help="The input's, if neither Unicode nor Windows-1252.",
             callback=_known_encoding,
         ),
     ] = None,
 ) -> None:
-    """Answer a file of questions. To resume a stopped run, repeat its command.
+    """Answer a file of questions.
+
+    To resume a stopped run, repeat its command.
 
     Example: kbqa batch questions.csv --kb sample -o answers.xlsx
     """
@@ -92,14 +95,13 @@ def batch(
     options = ReadOptions(input_format, column, template, sheet, encoding, lang)
     started = time.monotonic()
     with open_questions(None if file == _STANDARD else file, options) as questions:
-        if not encoding and questions.encoding == "Windows-1252":
-            _say("Reading the input as Windows-1252. If it is not, pass --encoding.")
-        with _progress(hidden=output == _STANDARD and sys.stdout.isatty()) as bar:
+        _report_guesses(questions)
+        with progress_bar(hidden=output == _STANDARD and sys.stdout.isatty()) as bar:
             task = bar.add_task("Answering", total=questions.rows)
             run = Batch(
                 questions,
                 format,
-                lambda: kbqa.KBQA(kb, model=model),
+                partial(kbqa.KBQA, kb, model=model),
                 evidence,
                 parallel,
                 on_row=lambda: bar.advance(task),
@@ -130,25 +132,16 @@ def _output_format(output: Path, asked: OutputFormat | None) -> OutputFormat:
     return format
 
 
-def _progress(hidden: bool) -> "Progress":
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
-    console = Console(stderr=True)
-    return Progress(
-        *Progress.get_default_columns(),
-        MofNCompleteColumn(),
-        console=console,
-        transient=True,
-        redirect_stdout=False,
-        refresh_per_second=4,
-        disable=hidden or not console.is_terminal,
-    )
+def _report_guesses(questions: "QuestionFile") -> None:
+    if not questions.options.encoding and questions.encoding == "Windows-1252":
+        _say("Reading the input as Windows-1252. If it is not, pass --encoding.")
+    if rows := questions.title_rows:
+        _say(f"Skipping {rows} row{'s' * (rows != 1)} above the header.")
 
 
 def _report(summary: "Summary", output: Path, seconds: float) -> None:
     total = summary.statuses.total()
-    counts = ", ".join(f"{n:,} {status}" for status in Status if (n := summary.statuses[status]))
+    counts = ", ".join(f"{n:,} {status}" for status, n in summary.statuses.most_common())
     resumed = f" ({summary.resumed:,} from an earlier run)" if summary.resumed else ""
     wrote = "" if output == _STANDARD else f" Wrote {output}."
     _say(f"{total:,} row{'s' * (total != 1)} in {seconds:.1f} s{resumed}: {counts}.{wrote}")

@@ -8,8 +8,8 @@ from typing import Annotated
 
 import typer
 
-from cli.batch import _progress
 from cli.options import KB, Lang, ModelFolder, wrong_call
+from cli.progress import progress_bar
 from cli.train import ChannelChoice
 from kbqa.result import Status
 
@@ -88,7 +88,7 @@ def evaluate(
     run = Run(
         chosen, System(kb, model, channels, shuffle_sememes), output, runs_gold=not gold_field
     )
-    with _progress(hidden=False) as bar:
+    with progress_bar() as bar:
         task = bar.add_task("Evaluating", total=len(chosen.cases))
         try:
             report = run.complete(overwrite=overwrite, on_step=lambda: bar.advance(task))

@@ -5,9 +5,11 @@ import typer
 from cli import ask, batch, evaluate, kb, repl, train
 
 app = typer.Typer(
-    help="Answer plain-language questions from Wikidata.",
+    help="Answer plain-language questions from Wikidata.\n\n"
+    'Example: kbqa ask "Who was US president in 1971?" --kb sample',
     no_args_is_help=True,
     add_completion=False,
+    rich_markup_mode=None,  # Importing Rich would nearly double the time that `--help` takes.
     pretty_exceptions_enable=False,
 )
 app.command()(ask.ask)
@@ -19,11 +21,14 @@ app.add_typer(kb.app, name="kb")
 
 
 def main() -> None:
-    from kbqa.errors import KBQAError
-    from sememe_kb.errors import SememeKBError
-
     try:
         app()
-    except (KBQAError, SememeKBError) as error:
-        typer.echo(f"error: {error}", err=True)
+    except Exception as error:
+        from cli.render import printable
+        from kbqa.errors import KBQAError
+        from sememe_kb.errors import SememeKBError
+
+        if not isinstance(error, KBQAError | SememeKBError | OSError):
+            raise
+        typer.echo(f"error: {printable(str(error))}", err=True)
         raise SystemExit(1) from None

@@ -6,12 +6,13 @@ from typing import Annotated
 import typer
 
 from kbqa.errors import InputError
-from kbqa.tidying import language_code
 
 
 def _language(lang: str | None) -> str | None:
+    from kbqa.tidying import language_code
+
     try:
-        return lang and language_code(lang)
+        return language_code(lang)
     except InputError as error:
         raise wrong_call(str(error)) from None
 
@@ -26,8 +27,8 @@ KB = Annotated[
     typer.Option(
         "--kb",
         metavar="KB",
-        help="wikidata, sample, a store, an RDF file or an endpoint's URL.",
-        show_default="KBQA_KB, else wikidata",
+        help="wikidata, sample, a store, an RDF file or an endpoint's URL. "
+        "Default: KBQA_KB, else wikidata.",
     ),
 ]
 Lang = Annotated[
@@ -35,8 +36,7 @@ Lang = Annotated[
     typer.Option(
         "--lang",
         metavar="xx",
-        help="The language of names and labels.",
-        show_default="en",
+        help="The language of the questions and labels. Default: detected.",
         callback=_language,
     ),
 ]

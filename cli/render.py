@@ -75,9 +75,10 @@ def show_evidence(out: Console, result: Result) -> None:
         lines.append(plain("The KB holds this as a bare fact, without statements.", "dim"))
     if url := result.query_url:
         label = "Open the query in Wikidata's editor"
-        lines.append(
-            plain(label, "underline", url) if out.is_terminal else plain(f"{label}: {url}")
-        )
+        if out.color_system and not out.legacy_windows:  # Otherwise Rich drops links.
+            lines.append(plain(label, "underline", url))
+        else:
+            lines.append(plain(f"{label}: {url}"))
     section(out, "Evidence", *lines)
 
 
@@ -156,6 +157,8 @@ def _understanding(result: Result) -> Iterable[tuple[str, Text]]:
         yield "Closest" if is_declined else "Read as", reading
     for place, entity in enumerate(result.entities):
         yield "" if place else "Names", _entity(result, entity)
+    if result.lang not in (None, "en"):
+        yield "Language", plain(f"{result.lang}")
     yield "KB", plain(result.kb)
 
 

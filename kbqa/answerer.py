@@ -1,6 +1,7 @@
 """The answerer: a question in, a result out."""
 
 import re
+import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -43,6 +44,10 @@ class KBQA:
             self._reader = Reader(opened, trained, Encoder.load(), SememeKB.open())
         except SememeKBError as error:
             raise ModelError(str(error)) from error
+        except (OSError, sqlite3.Error) as error:
+            raise ModelError(
+                f"can't use the cache ({error}); set KBQA_CACHE to a folder that can be written"
+            ) from error
 
     @classmethod
     def from_reader(cls, reader: Reader) -> Self:
@@ -80,13 +85,13 @@ class KBQA:
     ) -> Result:
         """Answer one question. If the KB fails, the result has the status `error`.
 
-        `lang` is the language to look names up and label answers in. `evidence` costs up to two
+        `lang` is the question's language, if it is not to be detected. `evidence` costs up to two
         more queries. `items` says what names in the question denote: `{"Georgia": "Q1428"}`.
         `reading` answers by that one of `explanation.readings`, counted from 1.
 
         Raises `QuestionError` for an empty or overlong question.
         """
-        tidied, code = tidy(question), language_code(lang)
+        tidied, code = tidy(question), language_code(lang) or "en"
         parsed = Question.parse(tidied.text)
         pinned = {_locate(name, id, parsed): id for name, id in (items or {}).items()}
         try:
@@ -94,7 +99,9 @@ class KBQA:
                 parse = self._reader.read(parsed, code, pinned)
                 if not parse.readings or (parse.tags.readable < 0 and not reading):
                     reason = why_no_reading(parse)
-                    return Result(question, Status.NOT_UNDERSTOOD, self.kb, reason=reason)
+                    return Result(
+                        question, Status.NOT_UNDERSTOOD, self.kb, reason=reason, lang=code
+                    )
                 result, graph = self._answer(tidied, parse, code, reading, explain)
         except KBError as error:
             return Result(question, Status.ERROR, self.kb, reason=str(error))
@@ -152,6 +159,7 @@ class KBQA:
             entities=explainer.entities(best),
             reason=reason,
             explanation=explainer.explanation(best, verdict) if explain else None,
+            lang=lang,
         )
         if not reason:
             result = replace(

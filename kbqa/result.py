@@ -119,6 +119,7 @@ class Result:
     truncated: bool = field(default=False, repr=False)  # There may be more answers than these.
     explanation: Explanation | None = field(default=None, repr=False)
     evidence: tuple[Statement, ...] | None = field(default=None, repr=False)  # None: not fetched.
+    lang: str | None = field(default=None, repr=False)  # What the question was read in.
 
     @property
     def query_url(self) -> str | None:

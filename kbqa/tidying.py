@@ -60,8 +60,11 @@ def tidy(typed: str) -> Tidied:
     return Tidied(typed, text[start:end], tuple(origins[start:end]))
 
 
-def language_code(lang: str | None) -> str:
-    code = (lang or "en").strip().lower().replace("_", "-")
+def language_code(lang: str | None) -> str | None:
+    """None leaves the language to be detected."""
+    code = str(lang or "").strip().lower().replace("_", "-")
+    if code in ("", "auto"):
+        return None
     if not LANGUAGE.fullmatch(code):
         raise InputError(f"{lang!r:.40} is not a language code; use one such as en or de")
     return code

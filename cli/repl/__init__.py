@@ -4,7 +4,9 @@ from cli.options import KB, Lang, ModelFolder
 
 
 def repl(kb: KB = None, lang: Lang = None, model: ModelFolder = None) -> None:
-    """Ask questions and follow-ups at a prompt. There, /help lists the commands.
+    """Ask questions and follow-ups at a prompt.
+
+    There, /help lists the commands.
 
     Example: kbqa repl --kb sample
     """

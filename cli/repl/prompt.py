@@ -10,7 +10,9 @@ import platformdirs
 from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
+from prompt_toolkit.filters import Condition
 from prompt_toolkit.history import FileHistory, History, InMemoryHistory
+from prompt_toolkit.patch_stdout import patch_stdout
 
 from cli import render
 from cli.repl.shell import Shell
@@ -30,10 +32,10 @@ class _Completer(Completer):
             for name, command in self._shell.commands.items():
                 if name.startswith(typed):
                     yield Completion(name, -len(typed), display_meta=command.help)
-        elif event.completion_requested:  # Only on Tab: a search may be a request to Wikidata.
+        else:
             with suppress(KBQAError):  # Asking will say what is wrong.
                 talk = self._shell.conversation()
-                for name, replaces in suggest(talk.kbqa.knowledge_base, typed, talk.lang):
+                for name, replaces in suggest(talk.kbqa.knowledge_base, typed, talk.lang or "en"):
                     yield Completion(render.printable(name), -replaces)
 
 
@@ -56,10 +58,14 @@ def _typed_lines(shell: Shell) -> Iterator[str]:
         history=_history(shell),
         completer=_Completer(shell),
         complete_in_thread=True,
+        # Names wait for Tab, since a search may be a request to Wikidata.
+        complete_while_typing=Condition(lambda: session.default_buffer.text.startswith("/")),
     )
     while True:
         try:
-            yield session.prompt(pre_run=shell.start_loading)
+            with patch_stdout(raw=True):  # A first run reports its download from another thread.
+                line = session.prompt(pre_run=shell.start_loading)
+            yield line
         except KeyboardInterrupt:
             continue
         except EOFError:

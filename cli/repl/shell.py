@@ -42,7 +42,7 @@ class Shell:
             "/readings": Command(self._readings, "List the other readings, or pick one", "[N]"),
             "/namesakes": Command(self._namesakes, "List other items so named, or pick one", "[N]"),
             "/all": Command(self._all, "The whole of a long answer"),
-            "/lang": Command(self._language, "Show or change the language of names", "[xx]"),
+            "/lang": Command(self._language, "Show or set the language", "[xx|auto]"),
             "/kb": Command(self._knowledge_base, "Show or change the KB", "[KB]"),
             "/new": Command(self._new, "Forget the conversation"),
             "/help": Command(self._help, "These commands"),
@@ -159,7 +159,7 @@ class Shell:
 
     def _language(self, argument: str) -> None:
         self._lang = language_code(argument or self._lang)
-        self._say(f"Language: {self._lang}")
+        self._say(f"Language: {self._lang or 'detected in each question'}")
 
     def _knowledge_base(self, argument: str) -> None:
         with self._spinner():

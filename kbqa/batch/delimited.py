@@ -26,8 +26,8 @@ _NO_DELIMITER = "\x1f"  # For a file of one column, whose commas are text.
 
 def read_delimited(lines: Lines, source: QuestionSource) -> Iterator[Fields | BadRow]:
     if layout := find_layout(lines, source, loosely=True):
-        delimiter, header = layout
-        rows = islice(_rows(lines(), delimiter), header, None)
+        delimiter, source.title_rows = layout
+        rows = islice(_rows(lines(), delimiter), source.title_rows, None)
         names = next(rows)
         assert isinstance(names, list)
         return named_rows(names, rows)

@@ -42,6 +42,7 @@ class QuestionFile:
         self.encoding = "" if is_workbook else options.encoding or _encoding(sample)
         self._format = InputFormat.XLSX if is_workbook else format or self._text_format()
         self.rows, self.columns, self.has_lang = self._survey()
+        self.title_rows = self._source.title_rows
 
     def records(self) -> Iterator[Record]:
         return (self._source.record(number, row) for number, row in enumerate(self._rows(), 1))
@@ -78,7 +79,7 @@ class QuestionFile:
             case InputFormat.CSV:
                 return read_delimited(self._lines, self._source)
             case InputFormat.JSON:
-                lang = language_code(self.options.lang)
+                lang = language_code(self.options.lang) or "en"
                 return read_json(self._lines, lang, expect_lines=self._suffix != ".json")
             case InputFormat.XLSX:
                 from kbqa.batch.workbooks import read_workbook

@@ -39,6 +39,7 @@ class QuestionSource:
         self._template = _parse_template(options.template) if options.template else []
         self._column = options.column
         self.is_named = bool(options.column or options.template)
+        self.title_rows = 0  # Above the header, once a reader has found that.
 
     def fits(self, names: Iterable[str], *, loosely: bool = True) -> bool:
         """Whether these columns hold a question. Only `loosely` does "text" or "query" count."""

@@ -1,9 +1,10 @@
 """Answers each row of a question file, into a stream or into a file that can be resumed."""
 
+import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import astuple, dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, NamedTuple
@@ -11,6 +12,7 @@ from typing import IO, TYPE_CHECKING, NamedTuple
 from kbqa.batch.formats import OutputFormat
 from kbqa.batch.journal import Journal
 from kbqa.batch.output_file import open_output
+from kbqa.batch.processes import shared_map
 from kbqa.batch.question_file import QuestionFile
 from kbqa.batch.records import Record
 from kbqa.batch.writers import MAX_XLSX_ROWS, Writer
@@ -18,12 +20,17 @@ from kbqa.errors import InputError, KBError, KBQAError
 from kbqa.json_text import to_json
 from kbqa.result import Result, Status
 from kbqa.streams import ordered_map
+from kbqa.wikidata.embedded import EmbeddedKB
 from kbqa.wikidata.quoting import quoted
 
 if TYPE_CHECKING:
     from kbqa.answerer import KBQA
 
 MAX_FAILURES_IN_A_ROW = 20
+_MAX_DEFAULT_PROCESSES = 4  # Each holds a model of its own.
+_ROWS_PER_PROCESS = 150  # Fewer are done by the time that it has started.
+
+_Row = tuple[int, Record]
 
 
 @dataclass(slots=True)
@@ -45,9 +52,9 @@ class _Done(NamedTuple):
 class Batch:
     questions: QuestionFile
     format: OutputFormat
-    load: Callable[[], "KBQA"]  # Called once the files are known to be in order.
+    load: Callable[[], "KBQA"]  # Called once the files are in order; pickled for workers.
     evidence: bool = False
-    parallel: int = 1
+    parallel: int | None = None  # Processes for a local KB, threads for a remote one.
     on_row: Callable[[], None] = lambda: None
     summary: Summary = field(default_factory=Summary)
 
@@ -91,7 +98,7 @@ class Batch:
         options = (*astuple(self.questions.options), self.format, self.evidence)
         return to_json([self.questions.digest, answerer, options])
 
-    def _pending(self, journal: Journal) -> Iterator[tuple[int, Record]]:
+    def _pending(self, journal: Journal) -> Iterator[_Row]:
         for number, record in enumerate(self.questions.records(), 1):
             if (status := journal.status(number)) in (None, Status.ERROR):
                 yield number, record
@@ -100,26 +107,16 @@ class Batch:
                 self.summary.resumed += 1
                 self.on_row()
 
-    def _answer_all(self, rows: Iterable[tuple[int, Record]]) -> Iterator[_Done]:
+    def _answer_all(self, rows: Iterable[_Row]) -> Iterator[_Done]:
         kbqa = self._kbqa  # Now, so that a KB that can't be opened leaves no header behind.
-        answered = ordered_map(lambda row: self._answer(kbqa, *row), rows, self.parallel)
+        options = (self.questions.options.lang, self.evidence)
+        answer = partial(_answer, kbqa, *options)
+        if isinstance(kbqa.knowledge_base, EmbeddedKB):
+            processes = self.parallel or _default_processes(self.questions.rows)
+            answered = shared_map(answer, partial(_answerer, self.load, *options), rows, processes)
+        else:  # Only threads share the limits on requests.
+            answered = ordered_map(answer, rows, self.parallel or 1)
         return map(self._counted, answered)
-
-    def _answer(self, kbqa: "KBQA", number: int, record: Record) -> _Done:
-        reason, has_failed = record.problem, False
-        if not reason:
-            try:
-                lang = record.lang or self.questions.options.lang
-                result = kbqa.ask(record.question, lang, evidence=self.evidence)
-                lacks_evidence = self.evidence and bool(result.answers) and result.evidence is None
-                has_failed = result.status == Status.ERROR or lacks_evidence
-                return _Done(number, record, result, has_failed)
-            except KBQAError as error:
-                reason = str(error)
-            except Exception as error:  # A fault of ours must not cost the other rows.
-                reason, has_failed = f"kbqa failed on this row: {quoted(repr(error))}", True
-        result = Result(record.question, Status.ERROR, kbqa.kb, reason=reason)
-        return _Done(number, record, result, has_failed)
 
     def _counted(self, done: _Done) -> _Done:
         summary = self.summary
@@ -129,3 +126,30 @@ class Batch:
             summary.first_error = f"id {quoted(str(done.record.id))}: {done.result.reason}"
         self.on_row()
         return done
+
+
+def _default_processes(rows: int) -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, _MAX_DEFAULT_PROCESSES, 1 + rows // _ROWS_PER_PROCESS)
+
+
+def _answerer(
+    load: Callable[[], "KBQA"], lang: str | None, evidence: bool
+) -> Callable[[_Row], _Done]:
+    return partial(_answer, load(), lang, evidence)
+
+
+def _answer(kbqa: "KBQA", lang: str | None, evidence: bool, row: _Row) -> _Done:
+    number, record = row
+    reason, has_failed = record.problem, False
+    if not reason:
+        try:
+            result = kbqa.ask(record.question, record.lang or lang, evidence=evidence)
+            lacks_evidence = evidence and bool(result.answers) and result.evidence is None
+            return _Done(number, record, result, result.status == Status.ERROR or lacks_evidence)
+        except KBQAError as error:
+            reason = str(error)
+        except Exception as error:  # A fault of ours must not cost the other rows.
+            reason, has_failed = f"kbqa failed on this row: {quoted(repr(error))}", True
+    result = Result(record.question, Status.ERROR, kbqa.kb, reason=reason)
+    return _Done(number, record, result, has_failed)

@@ -22,7 +22,9 @@ def find_header(
     rows = {
         n: row
         for n, row in enumerate(head)
-        if isinstance(row, list) and source.fits(map(str, row), loosely=loosely)
+        if isinstance(row, list)
+        and source.fits(map(str, row), loosely=loosely)
+        and not _follows_questions(row, head[:n])
     }
     if wide := [n for n, row in rows.items() if filled(row) > 1]:
         return wide[0]
@@ -33,6 +35,18 @@ def find_header(
     return None if is_wide(head[header + 1 :]) else header
 
 
+def _follows_questions(row: Cells, above: Sequence[Cells | BadRow]) -> bool:
+    """Below questions in rows as wide as its own, "text" or "question" is data like them."""
+    return any(
+        isinstance(cells, list) and filled(cells) >= filled(row) and any(map(_asks, cells))
+        for cells in above
+    )
+
+
+def _asks(cell: object) -> bool:
+    return str(cell).endswith("?")
+
+
 def is_wide(rows: Sequence[Cells | BadRow]) -> bool:
     return len(rows) > 1 and all(filled(row) > 1 for row in rows)
 
@@ -40,7 +54,7 @@ def is_wide(rows: Sequence[Cells | BadRow]) -> bool:
 def is_bare_list(head: Sequence[Cells | BadRow]) -> bool:
     """One column of questions, with no header."""
     first = "".join(map(str, head[0])) if isinstance(head[0], list) else ""
-    return first.endswith("?") and all(filled(row) == 1 for row in head)
+    return _asks(first) and all(filled(row) == 1 for row in head)
 
 
 def likely_header(head: Sequence[Cells | BadRow]) -> list[str]:

@@ -52,8 +52,8 @@ def _table(sheets: list[Any], source: QuestionSource) -> Iterator[Fields | BadRo
     if len(headers) > 1:
         raise InputError(f"several sheets fit ({_titles(list(headers))}); choose one with --sheet")
     if headers:
-        sheet, header = headers.popitem()
-        rows = islice(_rows(sheet), header, None)
+        sheet, source.title_rows = headers.popitem()
+        rows = islice(_rows(sheet), source.title_rows, None)
         names = next(rows)
         # In a sheet, a cell to the right of the header is no sign of a broken row.
         width = max(map(len, _rows(sheet)))

@@ -16,7 +16,8 @@ from kbqa.result import Result, Status
 MAX_XLSX_ROWS = 1_048_575
 _MAX_XLSX_CELL = 32_000  # Excel's limit is 32,767.
 _CONTINUED = " [continued at the end of the row]"
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+# What XML has no place for, or a terminal would act on.
+_CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 # Also after ; and tab, where a spreadsheet set to those delimiters starts a new cell.
 _FORMULA = re.compile(r'(^\s*|[;\t\r\n]"*)(?=[=+\-@＝＋－＠])')
 _NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?([eE][+-]?\d+)?")
@@ -34,8 +35,8 @@ class Writer:
 
     def line(self, record: Record, result: Result) -> str:
         if self._format == OutputFormat.JSONL:
-            lang = {"lang": record.lang} if record.lang else {}
-            return to_json({"id": record.id, **result.to_dict(), **lang, "input": record.others})
+            fields = result.to_dict() | {"lang": result.lang or record.lang}
+            return to_json({"id": record.id, **fields, "input": record.others})
         row = result.to_row()
         return to_json(
             [
@@ -72,7 +73,7 @@ class Writer:
 
 def _text(value: Any) -> str:
     text = value if isinstance(value, str) else "" if value is None else to_json(value)
-    return _NOT_XML.sub("\ufffd", text)
+    return _CONTROLS.sub("\ufffd", text)
 
 
 def _csv_line(cells: Sequence[Any]) -> bytes:

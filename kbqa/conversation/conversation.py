@@ -116,7 +116,7 @@ class Conversation:
             return self._answer(pronouns.resolve(found[0], self._turns, kb))
         if is_fragment:
             earlier = self._turn_to_retime() if fragments.is_time(rest) else self._turns[-1]
-            return self._answer(fragments.complete(rest, earlier, kb, self.lang))
+            return self._answer(fragments.complete(rest, earlier, kb))
         return self._answer(Request(rest))
 
     def _turn_to_retime(self) -> Turn:

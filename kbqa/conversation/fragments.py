@@ -36,7 +36,7 @@ def has_time(turn: Turn) -> bool:
     return bool(_times(turn.result.question))
 
 
-def complete(fragment: str, last: Turn, kb: KnowledgeBase, lang: str) -> Request:
+def complete(fragment: str, last: Turn, kb: KnowledgeBase) -> Request:
     """The last question, with the fragment in place of the part that it resembles."""
     fragment = fragment.rstrip(" ?!.")
     if is_time(fragment) or _PRESENT.fullmatch(f" {fragment.lower()}"):
@@ -44,9 +44,9 @@ def complete(fragment: str, last: Turn, kb: KnowledgeBase, lang: str) -> Request
     if not last.result.entities:
         raise Unresolved("the last question was not understood; ask this one in full")
     if time := next((s for s in _times(fragment) if s[0] and is_time(fragment[s[0] :])), None):
-        named = _with_name(fragment[: time[0]].strip(), last, kb, lang)  # "Spain in 1990"
+        named = _with_name(fragment[: time[0]].strip(), last, kb)  # "Spain in 1990"
         return _retimed(fragment[time[0] :], named.question, dict(named.items))
-    return _with_name(fragment, last, kb, lang)
+    return _with_name(fragment, last, kb)
 
 
 def _times(text: str) -> list[Span]:
@@ -79,7 +79,8 @@ def _retimed(time: str, question: str, names: dict[str, str]) -> Request:
     return Request(f"{question.strip(' ,?!.')} {time}?", names, is_follow_up=True)
 
 
-def _with_name(fragment: str, last: Turn, kb: KnowledgeBase, lang: str) -> Request:
+def _with_name(fragment: str, last: Turn, kb: KnowledgeBase) -> Request:
+    lang = last.result.lang or "en"
     name = fragment[lead.end() :] if (lead := _PREPOSITION.match(fragment)) else fragment
     (hits,) = kb.search([name], lang, _SEARCH_LIMIT)
     entities = last.result.entities
