@@ -6,47 +6,87 @@ from typing import NamedTuple
 
 from kbqa.result import Answer
 from kbqa.wikidata.items import label_languages
-from kbqa.wikidata.kb import KnowledgeBase
-from kbqa.wikidata.values import number, to_answer
+from kbqa.wikidata.kb import KnowledgeBase, Row
+from kbqa.wikidata.remarks import Remark, through_redirects, with_remarks
+from kbqa.wikidata.values import magnitude, number, to_answer
 from query_graph.graph import Form, QueryGraph
 from query_graph.patterns import order_of
 from query_graph.schema import Datatype, Schema, target_datatype
 from query_graph.sparql import MAX_ANSWERS, answers_query, probe_query, to_sparql, yes_no_query
 
+_ABSENCES = {
+    Remark.NO_VALUE: "the KB says that there is none",
+    Remark.UNKNOWN_VALUE: "the KB says that it is unknown",
+}
+
 
 class Outcome(NamedTuple):
     answers: tuple[Answer, ...]  # Empty if the KB holds no such fact.
     truncated: bool = False
+    absence: str | None = None  # Why there are no answers, if the KB itself says why.
+    sparql: str | None = None  # Replaces the graph's own, if that would stop at a redirect.
+
+    @property
+    def has_result(self) -> bool:
+        return bool(self.answers or self.absence)
 
 
 def probe(kb: KnowledgeBase, graphs: Sequence[QueryGraph], schema: Schema) -> list[bool]:
     """Which of the graphs have a result, in one round trip."""
-    found = _indices(kb, probe_query(graphs, schema)) if graphs else set()
+    found = _indices(kb.select(probe_query(graphs, schema))) if graphs else set()
     return [n in found for n in range(len(graphs))]
 
 
 def execute(kb: KnowledgeBase, graph: QueryGraph, schema: Schema, lang: str = "en") -> Outcome:
+    """Takes one round trip, or two if a statement points to an item that has been merged."""
+    query, sparql = _query(graph, schema, lang), None
+    rows = kb.select(with_remarks(query, graph, schema))
+    remarks = {Remark(row["remark"].value) for row in rows if "remark" in row}
+    if Remark.REDIRECT in remarks:
+        rows = kb.select(through_redirects(query, graph, schema))
+        sparql = through_redirects(to_sparql(graph, schema), graph, schema)
+    rows = [row for row in rows if "remark" not in row]
+    answers = _answers(rows, graph, schema, is_none=Remark.NO_VALUE in remarks)
+    absence = next((text for remark, text in _ABSENCES.items() if remark in remarks), None)
+    return Outcome(answers, len(rows) >= MAX_ANSWERS, None if answers else absence, sparql)
+
+
+def _query(graph: QueryGraph, schema: Schema, lang: str) -> str:
     match graph.form:
         case Form.YES_NO:
-            found = _indices(kb, yes_no_query(graph, schema))
-            verdict = Answer(0 in found, "yes" if 0 in found else "no", "boolean")
-            return Outcome((verdict,) if found else ())
+            return yes_no_query(graph, schema)
         case Form.COUNT:
-            # A KB can't tell "none" from "none that I know of", so zero is no answer.
-            counts = [Decimal(row["count"].value) for row in kb.select(to_sparql(graph, schema))]
-            return Outcome(tuple(number(count) for count in counts if count))
+            return to_sparql(graph, schema)
         case Form.LIST:
-            return _list(kb, graph, schema, lang)
+            return answers_query(graph, schema, label_languages(lang))
 
 
-def _list(kb: KnowledgeBase, graph: QueryGraph, schema: Schema, lang: str) -> Outcome:
-    rows = kb.select(answers_query(graph, schema, label_languages(lang)))
+def _answers(
+    rows: list[Row], graph: QueryGraph, schema: Schema, is_none: bool
+) -> tuple[Answer, ...]:
+    """Missing statements are mere ignorance. Only where the KB says "none" is that a zero."""
+    match graph.form:
+        case Form.YES_NO:
+            holds = 0 in _indices(rows)
+            return (Answer(holds, "yes" if holds else "no", "boolean"),) if rows or is_none else ()
+        case Form.COUNT:
+            count = Decimal(rows[0]["count"].value if rows else 0)
+            return (number(count),) if count or is_none else ()
+        case Form.LIST:
+            return _list(rows, graph, schema)
+
+
+def _list(rows: list[Row], graph: QueryGraph, schema: Schema) -> tuple[Answer, ...]:
+    order = order_of(graph, 0)
+    if order and all("place" in row for row in rows):  # A subquery's order need not survive.
+        rows = sorted(rows, key=lambda row: row["x"].value)
+        rows.sort(key=lambda row: magnitude(row["place"]), reverse=order.descending)
     datatype = target_datatype(schema, graph.hop_to(0)) if graph.chain else Datatype.ITEM
     answers = list(dict.fromkeys(to_answer(row, datatype) for row in rows))
-    if not order_of(graph, 0):
+    if not order:
         answers.sort(key=lambda a: (a.kind, a.label.casefold() if a.kind == "item" else a.value))
-    return Outcome(tuple(answers), len(rows) >= MAX_ANSWERS)
+    return tuple(answers)
 
 
-def _indices(kb: KnowledgeBase, query: str) -> set[int]:
-    return {int(float(row["n"].value)) for row in kb.select(query)}
+def _indices(rows: list[Row]) -> set[int]:
+    return {int(float(row["n"].value)) for row in rows}

@@ -6,6 +6,9 @@ from dataclasses import dataclass, field
 from kbqa.wikidata.kb import KnowledgeBase, Term
 from query_graph import terms
 
+# Where a dump keeps an item's counts. The query services move them to the item.
+_DATA_NODE = "https://www.wikidata.org/wiki/Special:EntityData/"
+
 
 @dataclass(slots=True)
 class Item:
@@ -19,7 +22,7 @@ class Item:
 
 def label_languages(lang: str) -> tuple[str, ...]:
     """The languages to take a label from, best first."""
-    return tuple(dict.fromkeys((lang, "mul", "en")))
+    return tuple(dict.fromkeys((lang, lang.partition("-")[0], "mul", "en")))
 
 
 def entity_id(term: Term) -> str | None:
@@ -28,18 +31,24 @@ def entity_id(term: Term) -> str | None:
 
 
 def describe(kb: KnowledgeBase, ids: Iterable[str], lang: str) -> dict[str, Item]:
-    """The items among `ids` that the KB knows."""
-    wanted = sorted(set(ids))
-    if not wanted:
-        return {}
-    languages = label_languages(lang)
-    rows = kb.select(_query(wanted, languages))
+    """The items among `ids` that the KB knows. A merged id gives the item that it redirects to."""
+    items, redirects = _read(kb, ids, lang)
+    heirs = items | _read(kb, (id for id in redirects.values() if id not in items), lang)[0]
+    return items | {old: heirs[new] for old, new in redirects.items() if new in heirs}
+
+
+def _read(
+    kb: KnowledgeBase, ids: Iterable[str], lang: str
+) -> tuple[dict[str, Item], dict[str, str]]:
+    wanted, languages = sorted(set(ids)), label_languages(lang)
+    rows = kb.select(_query(wanted, languages)) if wanted else []
     # Worst language first, so that a better one overwrites it.
     rank = {code: -n for n, code in enumerate(languages)}
     rows.sort(key=lambda row: rank.get((row.get("label") or row.get("about") or row["i"]).lang, 0))
     items: dict[str, Item] = {}
+    redirects = {}
     for row in rows:
-        id = row["i"].value.removeprefix(terms.ENTITY)
+        id = row["i"].value.rpartition("/")[2]
         item = items.setdefault(id, Item(id, label=id))
         if "label" in row:
             item.label = row["label"].value
@@ -51,7 +60,9 @@ def describe(kb: KnowledgeBase, ids: Iterable[str], lang: str) -> dict[str, Item
             item.classes.append(cls)
         elif "parent" in row:
             item.is_class = True
-    return items
+        elif "heir" in row and (heir := entity_id(row["heir"])):
+            redirects[id] = heir
+    return {id: item for id, item in items.items() if id not in redirects}, redirects
 
 
 def _query(ids: Sequence[str], languages: Sequence[str]) -> str:
@@ -60,10 +71,13 @@ def _query(ids: Sequence[str], languages: Sequence[str]) -> str:
     facts = (
         f"?i rdfs:label ?label FILTER(LANG(?label) IN ({codes}))",
         f"?i schema:description ?about FILTER(LANG(?about) IN ({codes}))",
-        "?i wikibase:sitelinks ?links",
         "?i wdt:P31 ?class",
         "?i wdt:P279 ?parent",
+        "?i owl:sameAs ?heir",
     )
-    union = "\nUNION ".join(f"{{ {values} {fact} }}" for fact in facts)
-    columns = "?i ?label ?about ?links ?class ?parent"
-    return terms.with_prefixes(f"SELECT {columns} WHERE {{\n{union}\n}}")
+    nodes = " ".join(f"wd:{id} data:{id}" for id in ids)
+    groups = [f"{values} {fact}" for fact in facts]
+    groups.append(f"VALUES ?i {{ {nodes} }} ?i wikibase:sitelinks ?links")
+    union = "\nUNION ".join(f"{{ {group} }}" for group in groups)
+    select = f"SELECT ?i ?label ?about ?links ?class ?parent ?heir WHERE {{\n{union}\n}}"
+    return f"PREFIX data: <{_DATA_NODE}>\n{terms.with_prefixes(select)}"

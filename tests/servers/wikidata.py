@@ -18,7 +18,7 @@ from urllib.error import HTTPError
 from urllib.parse import parse_qsl, urlsplit
 from urllib.request import Request, urlopen
 
-from tests.servers import engines
+from tests.servers import engines, qlever
 from tests.servers.faults import FAULTS, Response, as_json, as_text
 from tests.servers.limits import Limits
 from tests.servers.search import SearchAPI
@@ -135,9 +135,10 @@ class FakeWikidata(ThreadingHTTPServer):
         headers = {"Content-Type": "application/sparql-query", "Accept": _RESULTS}
         try:
             with urlopen(Request(self._engine_url, query.encode(), headers)) as reply:
-                return Response(200, reply.read(), _RESULTS)
+                body = reply.read()
         except HTTPError as error:
             return as_text(error.code, error.read().decode())
+        return Response(200, qlever.respelled(query, body) if service == "v2" else body, _RESULTS)
 
 
 class _Handler(BaseHTTPRequestHandler):

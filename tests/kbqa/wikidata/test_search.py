@@ -4,12 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kbqa.wikidata.connect import open_kb
 from kbqa.wikidata.kb import Hit
-from kbqa.wikidata.store import build_store
 from query_graph.terms import with_prefixes
-from tests.servers import engines
-from tests.servers.wikidata import FakeWikidata
+from tests.servers.backends import BACKENDS, kb_holding
 
 GRAPH = with_prefixes("""
 wd:Q1 rdfs:label "Mercury"@en; wikibase:sitelinks 40 .
@@ -49,34 +46,15 @@ wd:Q19 rdfs:label "\\"Weird Al\\" Yankovic"@en .
 
 
 @pytest.fixture(scope="module")
-def store(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("search")
-    (folder / "graph.ttl").write_text(GRAPH, encoding="utf-8")
-    build_store(folder / "store", [folder / "graph.ttl"])
-    return folder / "store"
+def embedded(tmp_path_factory):
+    with kb_holding(GRAPH, "store", tmp_path_factory.mktemp("store")) as kb:
+        yield kb
 
 
-@pytest.fixture(scope="module")
-def embedded(store):
-    return open_kb(store)
-
-
-@pytest.fixture(scope="module", params=["store", "file", "oxigraph", "virtuoso", "wikidata"])
-def any_kb(request, store, tmp_path_factory):
-    file = store.parent / "graph.ttl"
-    if request.param in ("store", "file"):
-        yield open_kb(store if request.param == "store" else file)
-    elif request.param == "virtuoso":
-        with engines.virtuoso(file, tmp_path_factory.mktemp("virtuoso")) as url:
-            yield open_kb(url)
-    elif request.param == "oxigraph":
-        with engines.oxigraph(store) as url:
-            yield open_kb(url)
-    else:
-        with FakeWikidata(store, engine_url=None) as server, pytest.MonkeyPatch.context() as patch:
-            patch.setenv("KBQA_SEARCH_URL", server.environment["KBQA_SEARCH_URL"])
-            patch.setenv("KBQA_CONTACT", "someone@example.org")
-            yield open_kb("wikidata")
+@pytest.fixture(scope="module", params=BACKENDS)
+def any_kb(request, tmp_path_factory):
+    with kb_holding(GRAPH, request.param, tmp_path_factory.mktemp(request.param)) as kb:
+        yield kb
 
 
 def ids(kb, name, lang="en", limit=10):
