@@ -3,7 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Self
 
 import numpy as np
@@ -20,6 +22,7 @@ WIDTH = 384
 MAX_PIECES = 510  # The model has 512 positions, with the start and end marks.
 PIECES_PER_BATCH = 512
 START, END, UNKNOWN = 0, 2, 3
+FATAL = 4
 SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -40,28 +43,25 @@ def unit_rows(rows: Floats) -> Floats:
 class Encoder:
     """Each piece's vector is hidden layer 4 followed by the last layer."""
 
-    def __init__(
-        self, session: onnxruntime.InferenceSession, pieces: sentencepiece.SentencePieceProcessor
-    ) -> None:
-        self._session = session
-        self._pieces = pieces
+    def __init__(self, model: Path, pieces: Path, threads: int = 1) -> None:
+        self._folder = model.parent
+        # The vocabulary is slow to load and frees the GIL, so the caller can get on meanwhile.
+        loader = ThreadPoolExecutor(1)
+        self._pieces = loader.submit(sentencepiece.SentencePieceProcessor, model_file=str(pieces))
+        loader.shutdown(wait=False)
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = threads
+        options.log_severity_level = FATAL  # A failure is raised, and need not be printed too.
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        try:
+            self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
+        except Exception as error:  # ONNX Runtime's errors share no narrower base class.
+            raise self._damaged() from error
 
     @classmethod
     def load(cls, threads: int = 1) -> Self:
         """Load from the cache. The first call on a machine downloads and prepares the model."""
-        model, pieces = prepared_files()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        try:
-            return cls(
-                onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"]),
-                sentencepiece.SentencePieceProcessor(model_file=str(pieces)),
-            )
-        except Exception as error:  # ONNX Runtime's errors share no narrower base class.
-            raise SememeKBError(
-                f"The cached text encoder is damaged. Delete {model.parent} to rebuild it."
-            ) from error
+        return cls(*prepared_files(), threads)
 
     def encode(self, text: str) -> Encoding:
         """Encode one text in a pass of its own, so that the result depends on nothing else."""
@@ -97,7 +97,9 @@ class Encoder:
     def tokenise(self, text: str) -> tuple[list[int], tuple[tuple[int, int], ...]]:
         """The model's piece ids, and each piece's characters without the space before it."""
         text = SURROGATE.sub("\ufffd", text)
-        pieces = self._pieces.encode(text, return_type="offset_mapping")
+        if error := self._pieces.exception():
+            raise self._damaged() from error
+        pieces = self._pieces.result().encode(text, return_type="offset_mapping")
         # The model's vocabulary is SentencePiece's, moved up by one.
         ids = [piece + 1 if piece else UNKNOWN for piece in pieces["ids"]]
         offsets = tuple((end - len(text[at:end].lstrip()), end) for at, end in pieces["offsets"])
@@ -107,3 +109,8 @@ class Encoder:
         ids = np.array([[START, *row, END] for row in batch], np.int64)
         vectors: Floats = self._session.run(None, {"ids": ids})[0]
         return vectors
+
+    def _damaged(self) -> SememeKBError:
+        return SememeKBError(
+            f"The cached text encoder is damaged. Delete {self._folder} to rebuild it."
+        )

@@ -30,8 +30,13 @@ def build(weights: Path, target: Path) -> None:
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
         options.optimized_model_filepath = str(Path(folder, "folded.onnx"))
         onnxruntime.InferenceSession(model.SerializeToString(), options)
+        # Weights in a file of their own are mapped, not copied, so the model loads sooner.
         quantize_dynamic(
-            options.optimized_model_filepath, target, per_channel=True, weight_type=QuantType.QInt8
+            options.optimized_model_filepath,
+            target,
+            per_channel=True,
+            weight_type=QuantType.QInt8,
+            use_external_data_format=True,
         )
 
 

@@ -17,7 +17,8 @@ REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
 GRAPH = Path(__file__).parent / "data" / "encoder-graph.onnx"
 WEIGHTS = "model.safetensors"
 PIECES = "sentencepiece.bpe.model"
-FORMAT = 1
+INT8 = "int8.onnx"
+FORMAT = 2
 
 logger = logging.getLogger(__name__)
 
@@ -28,10 +29,9 @@ def prepared_files() -> tuple[Path, Path]:
     source = Path(local).expanduser().resolve() if local else None
     name = hashlib.sha256(os.fsencode(source)).hexdigest() if source else REVISION
     folder = cache_dir() / f"encoder-v{FORMAT}-{name[:12]}"
-    model, pieces = folder / "int8.onnx", folder / PIECES
-    if not (model.is_file() and pieces.is_file()):
-        _prepare(source or _download(), model, pieces)
-    return model, pieces
+    if not folder.exists():
+        _prepare_once(source or _download(), folder)
+    return folder / INT8, folder / PIECES
 
 
 def _download() -> Path:
@@ -46,22 +46,37 @@ def _download() -> Path:
         ) from error
 
 
-def _prepare(source: Path, model: Path, pieces: Path) -> None:
+def _prepare_once(source: Path, folder: Path) -> None:
+    from filelock import FileLock
+
     for name in (WEIGHTS, PIECES):
         if not (source / name).is_file():
             raise SememeKBError(
                 f"{source} has no {name}. Set KBQA_ENCODER to a folder with a copy of {MODEL}."
             )
+    try:
+        with FileLock(f"{folder}.lock"):
+            if not folder.exists():  # Another process may have prepared it meanwhile.
+                with replacing(folder) as draft:
+                    _prepare(source, draft)
+    except OSError as error:
+        raise SememeKBError(
+            f"Could not write {folder}: {error.strerror}. Set KBQA_CACHE to another folder."
+        ) from error
+
+
+def _prepare(source: Path, folder: Path) -> None:
     logger.warning("Preparing the text encoder. This happens once, and takes about 15 seconds.")
-    with replacing(pieces) as draft:
-        shutil.copyfile(source / PIECES, draft)
-    with replacing(model) as draft:
-        # -P keeps the working directory, which may hold anything, off the import path.
-        command = [sys.executable, "-P", "-m", "sememe_kb.encoder_build"]
-        run = subprocess.run([*command, source / WEIGHTS, draft], capture_output=True, text=True)
-        if run.returncode:
-            cause = run.stderr.strip().rpartition("\n")[2] or f"exit status {run.returncode}"
-            raise SememeKBError(
-                f"Could not prepare the text encoder from {source} ({cause}). "
-                f"It needs the weights of {MODEL} and 3 GB of free memory."
-            )
+    folder.mkdir()
+    shutil.copyfile(source / PIECES, folder / PIECES)
+    # -P keeps the working directory, which may hold anything, off the import path.
+    command = [sys.executable, "-P", "-m", "sememe_kb.encoder_build"]
+    run = subprocess.run(
+        [*command, source / WEIGHTS, folder / INT8], capture_output=True, text=True
+    )
+    if run.returncode:
+        cause = run.stderr.strip().rpartition("\n")[2] or f"exit status {run.returncode}"
+        raise SememeKBError(
+            f"Could not prepare the text encoder from {source} ({cause}). "
+            f"It needs the weights of {MODEL} and 3 GB of free memory."
+        )

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Callable, Iterator
+from functools import cache
 
 ANY_POS = "nvarx"
 UNSPACED_LANGUAGES = frozenset({"zh", "ja"})
@@ -66,9 +67,7 @@ def base_candidates(word: str, lang: str, irregular: Irregular) -> Candidates:
 
 def _bases(word: str, lang: str, irregular: Irregular) -> Candidates:
     if lang in LEMMATISED_LANGUAGES:
-        import simplemma
-
-        yield word_key(simplemma.lemmatize(word, lang, low_memory=True)), ANY_POS
+        yield word_key(_lemmatiser()(word, lang)), ANY_POS
         return
     key = word_key(word)
     listed = irregular(key) if lang == "en" else []
@@ -81,3 +80,16 @@ def _bases(word: str, lang: str, irregular: Irregular) -> Candidates:
             # "was" is no plural of WA, nor "boss" of Bos.
             if pos != "n" or (len(base) > 2 and not key.endswith("ss")):
                 yield base, pos
+
+
+@cache
+def _lemmatiser() -> Callable[[str, str], str]:
+    """Simplemma, with each language's dictionary cached as a trie, which loads at once."""
+    import simplemma
+    from simplemma.strategies import DefaultStrategy, TrieDictionaryFactory
+
+    from sememe_kb.downloads import cache_dir
+
+    tries = TrieDictionaryFactory(disk_cache_dir=f"{cache_dir()}/simplemma-{simplemma.__version__}")
+    strategy = DefaultStrategy(dictionary_factory=tries)
+    return simplemma.Lemmatizer(lemmatization_strategy=strategy).lemmatize
