@@ -2,7 +2,7 @@
 
 import typer
 
-from cli import ask, batch, evaluate, kb, repl, train
+from cli import ask, batch, evaluate, kb, repl, sememes_build, train
 
 app = typer.Typer(
     help="Answer plain-language questions from Wikidata.\n\n"
@@ -18,6 +18,7 @@ app.command()(batch.batch)
 app.command("eval")(evaluate.evaluate)
 app.command()(train.train)
 app.add_typer(kb.app, name="kb")
+app.add_typer(sememes_build.app, name="sememes")
 
 
 def main() -> None:

@@ -112,6 +112,15 @@ class Archive:
                 spelling, sense_row, weight = _parse_entry(key, cell)
                 yield Word(spelling, ids[sense_row], weight)
 
+    def rows_with(self, names: Iterable[str]) -> list[int]:
+        """The rows of the senses that have all these sememes."""
+        senses = self.table("senses")
+        rows = list(range(len(senses)))
+        for name in names:
+            cell = f"\t{self.table('sememes').index(name)}:"
+            rows = [row for row in rows if cell in senses[row]]
+        return rows
+
     def irregular(self, key: str) -> list[tuple[str, str]]:
         return [(cell[2:], cell[0]) for cell in self.cells("irregular", key)]
 

@@ -1,5 +1,6 @@
 """Writing a file so that readers see the old one or the new one, never a part."""
 
+import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,3 +20,10 @@ def replacing(target: Path) -> Iterator[Path]:
             draft.replace(target)
     except OSError as error:
         raise SememeKBError(f"Could not write {target}: {error.strerror or error}.") from error
+
+
+def unused(path: Path) -> Path:
+    """Return `path`, unless writing there would replace something."""
+    if os.path.lexists(path):
+        raise SememeKBError(f"{path} already exists. Remove it, or name another place.")
+    return path

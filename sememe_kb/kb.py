@@ -13,11 +13,12 @@ from sememe_kb.archive import Archive, Contents, by_sense
 from sememe_kb.errors import SememeKBError
 from sememe_kb.morphology import ANY_POS, base_candidates, word_key
 from sememe_kb.segmentation import cut
-from sememe_kb.senses import Sense, Term
+from sememe_kb.senses import Origin, Sememe, Sense, Term
 
 PACKAGED_KB = Path(__file__).parent / "data" / "sememes.zip"
 LONGEST_WORD = 100
 LONGEST_TEXT = 10_000
+OFFSET_DIGITS = 8
 WORDNET_ID = re.compile(r"(?:wn:)?(\d{1,8})-?([nvars])")
 
 
@@ -45,7 +46,6 @@ class SememeKB:
         self._archive = archive
         self._analyse = lru_cache(maxsize=1 << 16)(self._analyse_word)
         self._words = cache(lambda lang: by_sense(archive.words(lang)))
-        self._holders = cache(self._index_sememes)
         self._names = cache(self._index_names)
 
     @classmethod
@@ -88,9 +88,11 @@ class SememeKB:
         return [Term(text[a:b], a, b, self.senses(text[a:b], lang)) for a, b in spans]
 
     def lookup(self, text: str, lang: str = "en") -> list[Term]:
-        """The text as one term if the KB has it, else its terms. Fails if none is known."""
+        """The text as one term or synset id, or else its terms. Fails if none is known."""
         if senses := self.senses(text, lang):
             return [Term(text, 0, len(text), senses)]
+        if WORDNET_ID.fullmatch(text) and len(text) > OFFSET_DIGITS:  # "1990s" is no id.
+            return [Term(text, 0, len(text), (self.sense(text),))]
         terms = self.segment(text, lang)
         if not any(term.senses for term in terms):
             raise self._unknown_word(text, lang)
@@ -119,17 +121,20 @@ class SememeKB:
         advice = f"Did you mean: {hints}?" if hints else "Names look like human|人, human or 人."
         raise SememeKBError(f"{name[:LONGEST_WORD]!r} {problem}. {advice}")
 
-    def with_sememes(self, *names: str) -> list[Sense]:
-        """The senses that have all these sememes, those with least else to them first."""
+    def with_sememes(self, *names: str, lang: str | None = None) -> list[Sense]:
+        """The senses that have all these sememes, those with least else to them first.
+
+        With `lang`, only the senses that have a word in that language.
+        """
         wanted = {self.sememe_name(name) for name in names}
         if not wanted:
             raise SememeKBError("Name at least one sememe.")
-        rows = set.intersection(*(self._holders().get(name, set()) for name in wanted))
-
-        def fit(sense: Sense) -> float:
-            return sum(s.confidence * (1 if s.name in wanted else -0.5) for s in sense.sememes)
-
-        return sorted(map(self._archive.sense, sorted(rows)), key=fit, reverse=True)
+        senses = [self._archive.sense(row) for row in self._archive.rows_with(wanted)]
+        if lang is not None:
+            worded = self._words(self._language(lang))
+            senses = [sense for sense in senses if sense.id in worded]
+        ideal = Sense("", Origin.CORRECTED, tuple(map(Sememe, wanted)))
+        return sorted(senses, key=ideal.similarity, reverse=True)
 
     def similarity(
         self, first: str, second: str, lang: str = "en", second_lang: str | None = None
@@ -184,13 +189,6 @@ class SememeKB:
             else "`kbqa sememes predict` suggests sememes for new words."
         )
         return SememeKBError(f"{word[:LONGEST_WORD]!r} is not in the sememe KB ({lang}). {advice}")
-
-    def _index_sememes(self) -> dict[str, set[int]]:
-        rows = defaultdict(set)
-        for row, sense in enumerate(self):
-            for sememe in sense.sememes:
-                rows[sememe.name].add(row)
-        return rows
 
     def _index_names(self) -> dict[str, list[str]]:
         names = defaultdict(list)

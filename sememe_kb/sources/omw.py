@@ -17,6 +17,11 @@ PROJECTS = {
     "pt": ("por", ["por"]),
     "ru": ("rus", []),
 }
+# The predictors also learn from which synsets share a word in these. None of it enters the KB.
+OTHER_WORDNETS = (
+    "als/als arb/arb bul/bul ell/ell fin/fin heb/heb hrv/hrv isl/isl mcr/cat mcr/eus mcr/glg "
+    "msa/ind msa/zsm pol/pol ron/ron slk/slk slv/slv tha/tha"
+)
 LEXICAL_GAPS = {"GAP!", "PSEUDOGAP!"}
 
 
@@ -26,6 +31,12 @@ def read_translations(lang: str) -> Counter[tuple[str, str]]:
     for corpus, folder, name in _files(lang):
         votes.update(list(dict.fromkeys(parse_lemmas(corpus_text(corpus, f"{folder}/{name}")))))
     return votes
+
+
+def read_other_words() -> Iterator[tuple[str, str]]:
+    """(synset id, word) in the languages that the KB lacks."""
+    for wordnet in OTHER_WORDNETS.split():
+        yield from parse_lemmas(corpus_text("omw-1.4", wordnet.replace("/", "/wn-data-") + ".tab"))
 
 
 def parse_lemmas(table: str) -> Iterator[tuple[str, str]]:
