@@ -13,7 +13,10 @@ def load(
     store: Annotated[Path, typer.Argument(help="A new folder, or a store to replace.")],
     files: Annotated[list[Path], typer.Argument(help="Wikidata RDF: .ttl or .nt, or .gz or .bz2.")],
 ) -> None:
-    """Build a store from RDF files. A store that is there is replaced once the new one is whole."""
+    """Build a store from RDF files. A store that is there is replaced once the new one is whole.
+
+    Example: kbqa kb load my-store items.ttl.gz properties.ttl.gz
+    """
     from rich.console import Console
     from rich.progress import Progress, TimeElapsedColumn
 
@@ -42,7 +45,10 @@ def info(
         typer.Option(help="wikidata, sample, a store, an RDF file or an endpoint's URL."),
     ] = None,
 ) -> None:
-    """Check that a KB can be reached, searched and queried."""
+    """Check that a KB can be reached, searched and queried.
+
+    Example: kbqa kb info --kb sample
+    """
     from kbqa.wikidata.checks import examine
 
     failed = False
@@ -62,7 +68,10 @@ def info(
 
 @app.command()
 def clear_cache() -> None:
-    """Forget the cached replies of Wikidata and other endpoints."""
+    """Forget the cached replies of Wikidata and other endpoints.
+
+    Example: kbqa kb clear-cache
+    """
     from kbqa.wikidata.remote import cache
 
     cache.clear_cache()

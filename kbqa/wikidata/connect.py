@@ -30,7 +30,7 @@ def open_kb(spec: str | Path | None, settings: Settings | None = None) -> Knowle
 
         return open_endpoint(spec, settings)
     if spec == "sample":
-        from kbqa.wikidata.in_memory import open_sample
+        from kbqa.wikidata.sample_store import open_sample
 
         return open_sample(settings.timeout)
     path = os.path.expanduser(spec)  # noqa: PTH111 - unlike pathlib's, these never raise.

@@ -4,7 +4,7 @@ import hashlib
 import sqlite3
 from pathlib import Path
 
-from pyoxigraph import RdfFormat, Store, serialize
+from pyoxigraph import Store
 
 from kbqa.errors import KBError
 from kbqa.wikidata.embedded import EmbeddedKB
@@ -17,15 +17,6 @@ _MAX_PLAIN_MB = 100
 _MAX_COMPRESSED_MB = 10
 
 
-def open_sample(timeout: float | None) -> EmbeddedKB:
-    from kbqa.wikidata.sample import triples
-
-    quads = list(triples())
-    graph = Store()
-    graph.extend(quads)
-    return _indexed("sample", serialize(quads, format=RdfFormat.N_QUADS) or b"", graph, timeout)
-
-
 def open_rdf_file(path: Path, timeout: float | None) -> EmbeddedKB:
     megabytes = _MAX_COMPRESSED_MB if is_compressed(path) else _MAX_PLAIN_MB
     if path.stat().st_size > megabytes * 1e6:
@@ -36,11 +27,11 @@ def open_rdf_file(path: Path, timeout: float | None) -> EmbeddedKB:
     graph = Store()
     load_rdf_file(graph, path)
     copy_counts_to_items(graph)
-    return _indexed(str(path), path.read_bytes(), graph, timeout)
+    return indexed(str(path), hashlib.sha256(path.read_bytes()).hexdigest(), graph, timeout)
 
 
-def _indexed(name: str, content: bytes, graph: Store, timeout: float | None) -> EmbeddedKB:
+def indexed(name: str, fingerprint: str, graph: Store, timeout: float | None) -> EmbeddedKB:
     db = sqlite3.connect(":memory:", check_same_thread=False)
     if not build_index(graph, db):
         raise KBError(f"{name} holds no Wikidata item with a label; name RDF from Wikidata")
-    return EmbeddedKB(name, hashlib.sha256(content).hexdigest(), graph, NameIndex(db), timeout)
+    return EmbeddedKB(name, fingerprint, graph, NameIndex(db), timeout)

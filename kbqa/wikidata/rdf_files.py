@@ -4,8 +4,10 @@ import bz2
 import codecs
 import gzip
 import io
+import threading
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from concurrent.futures import CancelledError, ThreadPoolExecutor, as_completed
 from pathlib import Path
 from typing import IO, Any
 
@@ -17,6 +19,7 @@ from query_graph.terms import PREFIXES
 
 _FORMATS = {".ttl": RdfFormat.TURTLE, ".nt": RdfFormat.N_TRIPLES}
 _DECOMPRESSORS: dict[str, Callable[[Any], Any]] = {".gz": gzip.open, ".bz2": bz2.open}
+_FILES_AT_ONCE = 2  # Each keeps two cores busy, except at its start and end, and takes over 1 GB.
 
 # Dumps keep an item's counts on a separate data node; the query services put them on the item.
 _COUNTS_ON_ITEMS = (
@@ -61,6 +64,25 @@ def load_rdf_file(
         raise InputError(
             f"can't load {path} ({error}); check that it is whole and that the disk has room"
         ) from error
+
+
+def load_rdf_files(graph: Store, paths: Sequence[Path], on_read: Callable[[int], None]) -> None:
+    """Load several at a time. A failure, or Ctrl-C, stops the others at their next read."""
+    is_stopped = threading.Event()
+
+    def watch(size: int) -> None:
+        if is_stopped.is_set():
+            raise CancelledError
+        on_read(size)
+
+    with ThreadPoolExecutor(_FILES_AT_ONCE) as pool:
+        try:
+            largest_first = sorted(paths, key=lambda path: -path.stat().st_size)
+            loads = [pool.submit(load_rdf_file, graph, path, watch) for path in largest_first]
+            for load in as_completed(loads):
+                load.result()
+        finally:
+            is_stopped.set()
 
 
 def copy_counts_to_items(graph: Store) -> None:

@@ -17,15 +17,13 @@ from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
 
-from filelock import FileLock, Timeout
 from pyoxigraph import Store
 
 from kbqa.errors import InputError, KBError
-from kbqa.wikidata import workers
 from kbqa.wikidata.embedded import EmbeddedKB, damaged
 from kbqa.wikidata.index_builder import build_index
 from kbqa.wikidata.name_index import NameIndex
-from kbqa.wikidata.rdf_files import check_rdf_file, copy_counts_to_items, load_rdf_file
+from kbqa.wikidata.rdf_files import check_rdf_file, copy_counts_to_items, load_rdf_files
 
 FORMAT_VERSION = 1  # Also covers `names.normalise`, whose output the index holds.
 _MANIFEST = "kbqa-store.json"
@@ -35,15 +33,18 @@ _BUILD = re.compile(r"build-[0-9a-f]{32}")
 
 def open_store(folder: Path, timeout: float | None) -> EmbeddedKB:
     """Open the store read-only, so that any number of processes can share it."""
-    build = current_build(folder)
+    return open_build(current_build(folder), str(folder), timeout)
+
+
+def open_build(build: Path, name: str, timeout: float | None) -> EmbeddedKB:
     try:
         graph = Store.read_only(str(build / "graph"))
         uri = (build / "names.db").resolve().as_uri() + "?immutable=1&mode=ro"
         db = sqlite3.connect(uri, uri=True, check_same_thread=False)
         db.execute("SELECT 1 FROM names LIMIT 1")
     except (OSError, RuntimeError, sqlite3.Error) as error:
-        raise damaged(str(folder), error) from error
-    return EmbeddedKB(str(folder), build.name, graph, NameIndex(db), timeout)
+        raise damaged(name, error) from error
+    return EmbeddedKB(name, build.name, graph, NameIndex(db), timeout)
 
 
 def current_build(folder: Path) -> Path:
@@ -65,6 +66,12 @@ def build_store(
     on_indexing: Callable[[], None] = lambda: None,
 ) -> int:
     """Make `folder` a store of exactly these files, and return how many names it indexed."""
+    from filelock import FileLock, Timeout  # Importing it takes longer than opening a store.
+
+    def fill(graph: Store) -> None:
+        load_rdf_files(graph, files, on_read)
+        on_indexing()
+
     for file in files:
         check_rdf_file(file)
     try:
@@ -72,7 +79,7 @@ def build_store(
         with FileLock(folder / _LOCK, timeout=0):
             build = folder / f"build-{uuid.uuid4().hex}"
             try:
-                names = _build(build, files, on_read, on_indexing)
+                names = write_build(build, fill)
                 manifest = {"version": FORMAT_VERSION, "build": build.name}
                 (build / _MANIFEST).write_text(json.dumps(manifest) + "\n")
             except BaseException:
@@ -102,23 +109,16 @@ def _claim(folder: Path) -> None:
         raise InputError(f"{folder} exists and is not a kbqa store; name a new or empty folder")
 
 
-def _build(
-    build: Path,
-    files: Sequence[Path],
-    on_read: Callable[[int], None],
-    on_indexing: Callable[[], None],
-) -> int:
+def write_build(build: Path, fill: Callable[[Store], None]) -> int:
+    """Create the folder with the graph that `fill` makes, and return the number of its names."""
     build.mkdir()
     graph = Store(build / "graph")
-    for file in files:
-        load_rdf_file(graph, file, on_read)
-    on_indexing()
+    fill(graph)
     copy_counts_to_items(graph)
     graph.flush()
-    compaction = workers.start(graph.optimize)
+    graph.optimize()  # First, since it halves the time of reading the names.
     with closing(sqlite3.connect(build / "names.db")) as db:
         names = build_index(graph, db)
     if not names:
         raise InputError("the files hold no Wikidata item with a label; load RDF from Wikidata")
-    compaction.result()
     return names

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from kbqa.errors import KBError
+from kbqa.wikidata import sample
 from kbqa.wikidata.connect import open_kb
 from kbqa.wikidata.kb import Term
 from tests.servers.probes import finds_paris
@@ -59,6 +60,7 @@ def test_an_abandoned_query_does_not_spoil_the_exit(sample_store, monkeypatch, c
     monkeypatch.setenv("KBQA_TIMEOUT", "0.2")
     script = f"""
 from kbqa.errors import KBError
+from kbqa.wikidata import sample
 from kbqa.wikidata.connect import open_kb
 try:
     open_kb({str(sample_store)!r}).select("SELECT {columns} {ENDLESS}")
@@ -95,3 +97,18 @@ def test_a_large_file_is_sent_to_kb_load(tmp_path):
         file.truncate(11_000_000)
     with pytest.raises(KBError, match=r"over 10 MB.*kbqa kb load"):
         open_kb(tmp_path / "dump.ttl.gz")
+
+
+def test_the_sample_is_saved_once_and_outlives_a_broken_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("KBQA_CACHE", str(tmp_path))
+    fingerprint = open_kb("sample").fingerprint
+    [saved] = tmp_path.iterdir()
+    with monkeypatch.context() as patch:
+        patch.delattr(sample, "triples")
+        assert finds_paris(open_kb("sample"))
+    (saved / "names.db").write_text("garbage" * 100)
+    assert finds_paris(open_kb("sample"), "api") and not saved.exists()
+    saved.touch()
+    monkeypatch.setenv("KBQA_CACHE", str(saved / "no-folder"))
+    kb = open_kb("sample")
+    assert finds_paris(kb) and kb.fingerprint == fingerprint
