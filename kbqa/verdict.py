@@ -47,7 +47,7 @@ def decide(
 
     favourite = int(np.argmax(probabilities(assumed=True)))
     outcome = execute(kb, readings[favourite].graph, schema, lang)
-    known[favourite] = bool(outcome.answers)
+    known[favourite] = outcome.has_result
     shares = probabilities(assumed=True)
     if shares[favourite] < _SURE:
         rivals = [n for n, share in enumerate(shares) if share > _HOPELESS and n != favourite]
@@ -58,6 +58,6 @@ def decide(
     if best != favourite:
         outcome = execute(kb, readings[best].graph, schema, lang) if known[best] else Outcome(())
     order = sorted(range(len(readings)), key=lambda n: (n != best, -shares[n]))
-    features = confidence_features(parse, readings[best], shares[best], bool(outcome.answers))
+    features = confidence_features(parse, readings[best], shares[best], outcome.has_result)
     ranking = [Ranked(readings[n], shares[n], known.get(n)) for n in order]
     return Verdict(ranking, outcome, decision.trust(features))

@@ -32,8 +32,10 @@ ANSWER = "?x"
 NODES = (ANSWER, "?m")
 KEY = "?key"
 _START, _END, _POINT = "P580", "P582", "P585"
-# Properties with a few values that millions of items share: class, sex, country, language.
-_BROAD = ("P31", "P21", "P17", "P27", "P495", "P364", "P407", "P1412")
+_DISSOLVED = "P576"
+_COUNTRY = "wd:Q6256"
+# Properties with a few values that millions of items share: class, sex, place, language.
+_BROAD = ("P31", "P21", "P17", "P27", "P495", "P364", "P407", "P1412", "P30")
 _BROAD_TRIPLE = re.compile(rf"\?\w+ wdt:({'|'.join(_BROAD)}) wd:")
 
 
@@ -57,8 +59,10 @@ def block(head: str, lines: list[str], tail: str = "") -> list[str]:
     return [f"{head} {{".lstrip(), *(f"  {line}" for line in lines), f"}} {tail}".rstrip()]
 
 
-def sorted_select(columns: str, lines: list[str], order: OrderConstraint) -> list[str]:
-    """The rows that `order` keeps. Ties fall the same way on every run."""
+def sorted_select(
+    columns: str, lines: list[str], order: OrderConstraint, keyed: bool = False
+) -> list[str]:
+    """The rows that `order` keeps, if `keyed` with their key as `?place`. Ties fall by id."""
     cut = f"LIMIT {order.limit}" + (f" OFFSET {order.offset}" if order.offset else "")
     if order.property is None:  # Statements count one by one: a second term is a second place.
         grouping, key = "", KEY
@@ -66,7 +70,8 @@ def sorted_select(columns: str, lines: list[str], order: OrderConstraint) -> lis
         grouping, key = f"GROUP BY {columns} ", f"{'MAX' if order.descending else 'MIN'}({KEY})"
     direction = "DESC" if order.descending else "ASC"
     tail = f"{grouping}ORDER BY {direction}({key}) {columns.split()[0]} {cut}"
-    return block(f"SELECT {columns} WHERE", lines, tail)
+    place = f" ({key} AS ?place)" if keyed else ""
+    return block(f"SELECT {columns}{place} WHERE", lines, tail)
 
 
 class Patterns:
@@ -100,7 +105,7 @@ class Patterns:
         link = terms.name("psv", hop.property) if hop.target == VALUE else f"pqv:{hop.target}"
         found = f"?s0 {link} ?v . ?v wikibase:{detail} ; wikibase:{value} ?w ."
         if not self._needs_statement(0):
-            found = f"{self._source(0)} p:{hop.property} ?s0 . {found} {_best_rank('?s0')}"
+            found = _on_best_statement(self._source(0), hop.property, "?s0", found)
         return [f"OPTIONAL {{ {found} FILTER(?w = {ANSWER}) }}"]
 
     def _fresh(self, stem: str) -> str:
@@ -139,6 +144,8 @@ class Patterns:
         direct = f"{variable} wdt:P31 {cls} ."
         if cls == "wd:Q5":  # People are never given a subclass of human.
             yield direct
+        elif cls == _COUNTRY and not are_few:  # Its subclasses hold realms, vassals and empires.
+            yield direct
         elif are_few:
             inherited = f"{variable} wdt:P31/wdt:P279+ {cls} ."
             yield f"FILTER(EXISTS {{ {direct} }} || EXISTS {{ {inherited} }})"
@@ -148,6 +155,22 @@ class Patterns:
             # Beside a hop, only a subquery stops Oxigraph from walking the path for each row.
             yield f"{{ SELECT {subclass} WHERE {{ {below} }} }}" if hops else below
             yield f"{variable} wdt:P31 {subclass} ."
+        if not are_few and self._is_about_today(node, cls):
+            yield f"FILTER NOT EXISTS {{ {variable} wdt:{_DISSOLVED} {self._fresh('gone')} . }}"
+
+    def _is_about_today(self, node: int, cls: str) -> bool:
+        """The largest country is not the Soviet Union, nor the tallest tower a demolished one."""
+        constraints = self._constraints(node)
+        if self._graph.tense == Tense.EVER or any(
+            isinstance(c, TemporalConstraint) for c in constraints
+        ):
+            return False
+        keys = (
+            c.property for c in constraints if isinstance(c, OrderConstraint | CompareConstraint)
+        )
+        return cls == _COUNTRY or any(
+            key and self._schema.datatype(key) == Datatype.QUANTITY for key in keys
+        )
 
     def _chain_hop(self, node: int) -> Iterator[str]:
         hop, source = self._graph.hop_to(node), self._source(node)
@@ -220,10 +243,8 @@ class Patterns:
             return
         raw, statement, si = self._fresh("raw"), self._fresh("measure"), self._fresh("si")
         yield _direct(subject, Hop(property), raw)
-        yield (
-            f"OPTIONAL {{ {subject} p:{property} {statement} . {statement} psn:{property} {si}n . "
-            f"{si}n wikibase:quantityAmount {si} . {_best_rank(statement)} }}"
-        )
+        normalised = f"{statement} psn:{property}/wikibase:quantityAmount {si} ."
+        yield f"OPTIONAL {{ {_on_best_statement(subject, property, statement, normalised)} }}"
         yield f"BIND({_double(f'COALESCE({si}, {raw})')} AS {value})"
 
     def _duration(self, subject: str, prefix: str) -> Generator[str, None, tuple[str, str]]:
@@ -299,6 +320,11 @@ def _crossing(source: str, hop: Hop, target: str, statement: str) -> Iterator[st
 def _best_rank(statement: str) -> str:
     # As a plain triple, its constant object would tempt an engine to start from it.
     return f"FILTER EXISTS {{ {statement} a wikibase:BestRank . }}"
+
+
+def _on_best_statement(subject: str, property: str, statement: str, details: str) -> str:
+    # Unless the details are an OPTIONAL of their own, Oxigraph may start from them.
+    return f"{subject} p:{property} {statement} . OPTIONAL {{ {details} }} {_best_rank(statement)}"
 
 
 def _not_deprecated(statement: str) -> str:

@@ -52,7 +52,7 @@ def answers_query(graph: QueryGraph, schema: Schema, languages: Sequence[str]) -
     patterns = Patterns(graph, schema)
     lines, details = patterns.lines(), patterns.value_details()
     columns = f"{ANSWER} ?precision ?unit" if details else ANSWER
-    found = block("", _select(graph, columns, lines + details))
+    found = block("", _select(graph, columns, lines + details, keyed=True))
     if details:  # An unbound ?unit would match every label in the KB.
         found.append("BIND(COALESCE(?unit, wd:Q199) AS ?named)")
     labels = [
@@ -96,10 +96,10 @@ def _grounds_for_no(graph: QueryGraph, schema: Schema) -> list[str]:
     return [*lines, f"FILTER EXISTS {{ {rival} }}"]
 
 
-def _select(graph: QueryGraph, columns: str, lines: list[str]) -> list[str]:
+def _select(graph: QueryGraph, columns: str, lines: list[str], keyed: bool = False) -> list[str]:
     lines = [*lines, _KNOWN]
     if order := order_of(graph, 0):
-        return sorted_select(columns, lines, order)
+        return sorted_select(columns, lines, order, keyed)
     return block(f"SELECT DISTINCT {columns} WHERE", lines, f"LIMIT {MAX_ANSWERS}")
 
 
