@@ -1,6 +1,8 @@
 """How often the ranker's first choice has the gold relations, with the gold items given.
 
 No reading is run on the KB, so an empty result can't rule a wrong one out.
+
+python -m benchmarks.ranking_alone wwq --split dev --kb STORE [--model FOLDER]
 """
 
 import argparse
@@ -18,13 +20,14 @@ def main() -> None:
     parser.add_argument("--split")
     parser.add_argument("--kb", required=True)
     parser.add_argument("--model")
+    parser.add_argument("--limit", type=int, help="only the first so many questions")
     parser.add_argument("--shuffle-sememes", type=int, metavar="SEED")
     parser.add_argument("--misses", action="store_true", help="list the wrong picks")
     args = parser.parse_args()
     try:
         cases = [case for case in open_set(args.questions, args.split).cases if case.sparql]
         system = System(args.kb, args.model, shuffle=args.shuffle_sememes)
-        picks = pick_readings(system.reader, cases)
+        picks = pick_readings(system.reader, cases[: args.limit])
     except (KBQAError, SememeKBError) as error:
         parser.exit(1, f"error: {error}\n")
     for pick in picks if args.misses else ():

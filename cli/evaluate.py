@@ -13,8 +13,6 @@ from cli.progress import progress_bar
 from cli.train import ChannelChoice
 from kbqa.result import Status
 
-_CONTROLS = "Ablations"
-
 
 class ReportFormat(StrEnum):
     TEXT = "text"
@@ -56,16 +54,12 @@ def evaluate(
         ReportFormat, typer.Option(help="How to print the report.")
     ] = ReportFormat.TEXT,
     channels: Annotated[
-        ChannelChoice | None,
-        typer.Option(help="Insist on a model trained as this.", rich_help_panel=_CONTROLS),
+        ChannelChoice | None, typer.Option(help="Insist on a model trained as this.")
     ] = None,
     shuffle_sememes: Annotated[
         int | None,
         typer.Option(
-            metavar="SEED",
-            min=0,
-            help="Give each word another word's sememes.",
-            rich_help_panel=_CONTROLS,
+            metavar="SEED", min=0, help="Give each word another word's sememes, as a control."
         ),
     ] = None,
 ) -> None:

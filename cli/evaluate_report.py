@@ -7,7 +7,7 @@ from rich.table import Table
 
 from cli.render import plain
 from eval.metrics import Figure
-from eval.report import Report
+from eval.report import CONFIDENT, Report
 
 _NAMES = {
     "f1": "F1",
@@ -36,6 +36,7 @@ def show(out: Console, report: Report) -> None:
     _figures(out, f"Against the published answers ({report.convention})", report.published)
     _figures(out, "Against the gold query on this KB", report.gold_query)
     _figures(out, "F1 by kind", report.by_kind)
+    _figures(out, "F1 by language", report.by_language)
     _table(
         out,
         ("Where the misses arose", "questions", "F1 lost"),
@@ -51,6 +52,13 @@ def show(out: Console, report: Report) -> None:
     )
     if report.calibration:
         out.print(plain(f"Expected calibration error: {report.calibration_error} points.", "dim"))
+    if right := report.right_when_confident:
+        out.print(
+            plain(
+                f"Exactly right at confidence {CONFIDENT} or more: {right.value}% of "
+                f"{right.questions:,} ({right.low} to {right.high})."
+            )
+        )
     _table(
         out, ("Published systems", "F1", "basis"), ((p.system, p.f1, p.basis) for p in report.peers)
     )

@@ -26,6 +26,7 @@ class Case:
     expected: Values | None = None  # On the KB under test, if the file says so.
     kind: str | None = None
     answer_type: str | None = None  # Only QALD's files have one.
+    english: str | None = None  # The original, if the question is a translation.
 
 
 def read_cases(path: Path, lang: str | None = None, gold_field: str | None = None) -> list[Case]:
@@ -33,7 +34,7 @@ def read_cases(path: Path, lang: str | None = None, gold_field: str | None = Non
 
     `gold_field` names a field that holds what the gold query returns on the KB under test.
     """
-    cases, fields = [], set()
+    cases, fields = [], set[str]()
     with open_questions(path, ReadOptions(lang=lang)) as file:
         for number, record in enumerate(file.records(), 1):
             row = {column_key(name): value for name, value in record.others.items()}
@@ -66,6 +67,7 @@ def _case(record: Record, row: Fields, lang: str | None, gold_field: str | None)
         _answers(row.get(column_key(gold_field))) if gold_field else None,
         str(row.get("kind") or "") or None,
         row.get("answertype"),
+        str(row.get("english") or "") or None,
     )
 
 

@@ -14,7 +14,7 @@ _DECLARED = re.compile(r"\bPREFIX\s+(\w+)\s*:", re.IGNORECASE)
 _COLUMN = re.compile(
     r"\s*(?:(?:DISTINCT|REDUCED)\s*)?(?:\(.*?\sAS\s+|\*.*?)?[?$](\w+)", re.IGNORECASE | re.DOTALL
 )
-_COUNT = re.compile(r"\bCOUNT\s*\(", re.IGNORECASE)
+_TOTAL = re.compile(r"\b(?:COUNT|SUM|AVG)\s*\(", re.IGNORECASE)  # Of no rows, each is zero.
 _UNKNOWN_VALUE = "/.well-known/genid/"
 _YES, _NO, _ZERO = value_set([True]), value_set([False]), value_set([0])
 
@@ -27,7 +27,7 @@ class UnreadableQuery(ValueError):
 def run_gold(kb: KnowledgeBase, sparql: str, published: Values | None = None) -> Values:
     """The values of the query's first column; empty if the KB lacks the answer.
 
-    A count of zero is such a lack, and so is a "no" where the published answer is "yes".
+    A count or a sum of zero is such a lack, and so is a "no" where the published answer is "yes".
     """
     query = _declaring_prefixes(_LABEL_SERVICE.sub("", sparql))
     form = next((found for found in _FORM.finditer(query) if found["form"]), None)
@@ -46,7 +46,7 @@ def run_gold(kb: KnowledgeBase, sparql: str, published: Values | None = None) ->
             query = f"{prologue}SELECT{rest[: first.start(1)]}{column}{rest[first.end(1) :]}"
     terms = [row[column] for row in kb.select(query) if column in row]
     values = value_set(term.value for term in terms if _is_known(term))
-    is_lack = values == _ZERO != published and _COUNT.search(projection)
+    is_lack = values == _ZERO != published and _TOTAL.search(projection)
     return frozenset() if is_lack else values
 
 

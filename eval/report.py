@@ -2,18 +2,20 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean, median
 
 from eval.benchmarks import PEER_CAVEAT, Peer, QuestionSet
+from eval.cases import Case
 from eval.metrics import Convention, Figure, mean, official, percent, score
 from eval.misses import Miss, is_right
 from eval.trial import Trial
 from kbqa.result import Status
 
 FORMAT_VERSION = 1
-_CONFIDENCE_EDGES = (0.0, 0.5, 0.7, 0.9, 1.0)
+CONFIDENT = 0.9
+_CONFIDENCE_EDGES = (0.0, 0.5, 0.7, CONFIDENT, 1.0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +50,9 @@ class Report:
     published: dict[str, Figure]
     gold_query: dict[str, Figure]
     by_kind: dict[str, Figure]
+    by_language: dict[str, Figure]
     misses: dict[str, Misses]
+    right_when_confident: Figure | None
     calibration: list[Band]
     calibration_error: float | None
     peers: tuple[Peer, ...]
@@ -60,7 +64,10 @@ def summarise(
     run: str, questions: QuestionSet, system: Mapping[str, object], trials: Sequence[Trial]
 ) -> Report:
     published = [(t.given, t.case.published) for t in trials if t.case.published is not None]
-    bands = _calibration(trials)
+    answers = [t for t in trials if t.given and (t.expected, t.case.published) != (None, None)]
+    confident = [_is_right(t) for t in answers if t.result["confidence"] >= CONFIDENT]
+    bands = _calibration(answers)
+    languages = _by_group(trials, lambda case: case.lang)
     gaps = [abs(band.confidence - band.exact) for band in bands]
     statuses = [trial.status for trial in trials]
     return Report(
@@ -75,8 +82,10 @@ def summarise(
         round(median(trial.seconds for trial in trials), 4),
         official(published, questions.convention),
         _against_gold_query(trials),
-        _by_kind(trials),
+        _by_group(trials, lambda case: case.kind),
+        languages if len(languages) > 1 else {},
         _misses(trials),
+        mean(confident) if confident else None,
         bands,
         round(fmean(gaps, [band.answers for band in bands]), 1) if bands else None,
         questions.peers,
@@ -96,12 +105,12 @@ def _against_gold_query(trials: Sequence[Trial]) -> dict[str, Figure]:
     return figures | {name: mean(values) for name, values in others.items() if values}
 
 
-def _by_kind(trials: Sequence[Trial]) -> dict[str, Figure]:
-    kinds = defaultdict(list)
+def _by_group(trials: Sequence[Trial], group_of: Callable[[Case], str | None]) -> dict[str, Figure]:
+    groups = defaultdict(list)
     for trial in trials:
-        if trial.case.kind and trial.expected is not None:
-            kinds[trial.case.kind].append(_credit(trial))
-    return {kind: mean(credits) for kind, credits in sorted(kinds.items())}
+        if (group := group_of(trial.case)) and trial.expected is not None:
+            groups[group].append(_credit(trial))
+    return {group: mean(credits) for group, credits in sorted(groups.items())}
 
 
 def _misses(trials: Sequence[Trial]) -> dict[str, Misses]:
@@ -114,11 +123,10 @@ def _misses(trials: Sequence[Trial]) -> dict[str, Misses]:
     return found
 
 
-def _calibration(trials: Iterable[Trial]) -> list[Band]:
+def _calibration(answers: Iterable[Trial]) -> list[Band]:
     members = defaultdict(list)
-    for trial in trials:
-        if trial.given and (trial.expected is not None or trial.case.published is not None):
-            members[bisect_right(_CONFIDENCE_EDGES[1:-1], trial.result["confidence"])].append(trial)
+    for trial in answers:
+        members[bisect_right(_CONFIDENCE_EDGES[1:-1], trial.result["confidence"])].append(trial)
     return [
         Band(
             _CONFIDENCE_EDGES[n],
