@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from cli.options import KB, Evidence, Lang, ModelFolder, wrong_call
+from cli.text import printable
 from kbqa.errors import KBError, QuestionError
 
 
@@ -42,7 +43,6 @@ def ask(
     except QuestionError as error:
         raise wrong_call(str(error)) from None
 
-    from cli import render
     from kbqa import KBQA, Status
     from kbqa.json_text import to_json
 
@@ -53,6 +53,8 @@ def ask(
     if result.status == Status.ERROR:
         raise KBError(result.reason)
     if format == Format.TEXT:
+        from cli import render
+
         render.show(render.console(), result)
     elif format == Format.SPARQL:
-        typer.echo(result.sparql or render.printable(str(result)), err=not result.sparql)
+        typer.echo(result.sparql or printable(str(result)), err=not result.sparql)

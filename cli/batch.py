@@ -112,6 +112,7 @@ def batch(
                 else:
                     run.to_file(output, overwrite=overwrite)
             except KeyboardInterrupt:
+                bar.stop()
                 if output != _STANDARD:
                     _say("Stopped. Run the same command to go on.")
                 raise

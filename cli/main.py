@@ -25,7 +25,7 @@ def main() -> None:
     try:
         app()
     except Exception as error:
-        from cli.render import printable
+        from cli.text import printable
         from kbqa.errors import KBQAError
         from sememe_kb.errors import SememeKBError
 

@@ -1,7 +1,6 @@
 """Results on a terminal, or down a pipe. Whatever a user or a KB wrote stays plain text."""
 
 import io
-import re
 import sys
 from collections.abc import Iterable, Sequence
 
@@ -12,13 +11,13 @@ from rich.table import Table
 from rich.text import Text
 from rich.tree import Tree
 
+from cli.text import printable
 from kbqa.result import STATUS_WORDS, Answer, Entity, Explanation, Result, Status
 from query_graph import wording
 
 SHOWN_ANSWERS = 20
 _PIPE_WIDTH = 100_000  # Lines that go to a program are never wrapped.
 _NARROW = 50
-_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _HAS_RESULT = {True: "yes", False: "no", None: "not asked"}
 
 
@@ -27,10 +26,6 @@ def console() -> Console:
         sys.stdout.reconfigure(errors="replace")  # Not every terminal's encoding has every letter.
     width = None if sys.stdout.isatty() else _PIPE_WIDTH
     return Console(width=width, markup=False, highlight=False, emoji=False)
-
-
-def printable(text: str) -> str:
-    return _CONTROLS.sub(" ", text)
 
 
 def plain(text: str, style: str = "", url: str | None = None) -> Text:
@@ -61,7 +56,7 @@ def show_answers(out: Console, result: Result, *, whole: bool) -> None:
         out.print(plain(f"… and {len(result.answers) - len(shown):,} more, {total} in all", "dim"))
     if result.truncated:
         out.print(plain(f"The query stops at {total} answers; there may be more.", "yellow"))
-    if result.reason:
+    if result.reason and result.evidence is None:
         out.print(plain(f"Note: {result.reason}", "yellow"))
 
 
@@ -71,6 +66,8 @@ def show_evidence(out: Console, result: Result) -> None:
     lines = [plain(each.text) + plain(f"  {each.url}", "dim", each.url) for each in shown]
     if len(shown) < len(statements):
         lines.append(plain(f"… and {len(statements) - len(shown)} more statements", "dim"))
+    if result.answers and result.reason:
+        lines.append(plain(f"Note: {result.reason}", "dim"))
     if result.answers and not statements:
         lines.append(plain("The KB holds this as a bare fact, without statements.", "dim"))
     if url := result.query_url:

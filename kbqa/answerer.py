@@ -9,7 +9,7 @@ from typing import Self
 
 from kbqa.doubts import doubt, why_no_reading
 from kbqa.errors import InputError, KBError, ModelError, QuestionError
-from kbqa.evidence.claims import find_claims, qualifiers_used
+from kbqa.evidence.claims import MAX_WITNESSES, find_claims, qualifiers_used
 from kbqa.evidence.statements import fetch_statements
 from kbqa.explanation import Explainer
 from kbqa.linking.question import Question, Span
@@ -23,7 +23,7 @@ from kbqa.verdict import decide
 from kbqa.wikidata.connect import open_kb
 from kbqa.wikidata.execution import execute
 from kbqa.wikidata.kb import KnowledgeBase
-from query_graph.graph import QueryGraph
+from query_graph.graph import Form, QueryGraph
 from query_graph.sparql import to_sparql
 from query_graph.terms import ID
 from sememe_kb import SememeKB
@@ -167,8 +167,8 @@ class KBQA:
                 status=Status.ANSWERED if outcome.answers else Status.NO_DATA,
                 answers=outcome.answers,
                 truncated=outcome.truncated,
-                sparql=to_sparql(best.graph, relations),
-                reason=None if outcome.answers else "the KB holds no such fact",
+                sparql=outcome.sparql or to_sparql(best.graph, relations),
+                reason=None if outcome.answers else outcome.absence or "the KB holds no such fact",
             )
         return result, best.graph
 
@@ -182,7 +182,11 @@ class KBQA:
                 statements = fetch_statements(kb, claims, qualifiers_used(graph), relations, lang)
         except KBError as error:  # The answer stands.
             return replace(result, reason=f"the evidence could not be fetched: {error}")
-        return replace(result, evidence=statements)
+        found = int(result.answers[0].value) if graph.form == Form.COUNT else len(result.answers)
+        note = (
+            f"the evidence covers {MAX_WITNESSES} of {found:,}" if found > MAX_WITNESSES else None
+        )
+        return replace(result, evidence=statements, reason=note)
 
 
 def _locate(name: str, id: str, question: Question) -> Span:

@@ -115,7 +115,7 @@ class Result:
     sparql: str | None = field(default=None, repr=False)
     confidence: float = 0.0
     entities: tuple[Entity, ...] = field(default=(), repr=False)
-    reason: str | None = None  # Why there is no answer, or no evidence for it.
+    reason: str | None = None  # Why there is no answer, or what its evidence lacks.
     truncated: bool = field(default=False, repr=False)  # There may be more answers than these.
     explanation: Explanation | None = field(default=None, repr=False)
     evidence: tuple[Statement, ...] | None = field(default=None, repr=False)  # None: not fetched.

@@ -16,6 +16,7 @@ from prompt_toolkit.patch_stdout import patch_stdout
 
 from cli import render
 from cli.repl.shell import Shell
+from cli.text import printable
 from kbqa.conversation.completion import suggest
 from kbqa.errors import KBQAError
 
@@ -36,7 +37,7 @@ class _Completer(Completer):
             with suppress(KBQAError):  # Asking will say what is wrong.
                 talk = self._shell.conversation()
                 for name, replaces in suggest(talk.kbqa.knowledge_base, typed, talk.lang or "en"):
-                    yield Completion(render.printable(name), -replaces)
+                    yield Completion(printable(name), -replaces)
 
 
 def run(shell: Shell) -> None:

@@ -58,8 +58,11 @@ def _query(claims: Sequence[Claim], qualifiers: Sequence[str], languages: Sequen
         *union,
         "?s ?link ?o .",
         f"FILTER(?link IN ({', '.join(links)}))",
-        "OPTIONAL { ?o wikibase:timeValue ?time ; wikibase:timePrecision ?precision . }",
-        "OPTIONAL { ?o wikibase:quantityAmount ?amount ; wikibase:quantityUnit ?unit . }",
+        # One triple each: for an OPTIONAL of two, Oxigraph scans every value node in the store.
+        "OPTIONAL { ?o wikibase:timeValue ?time . }",
+        "OPTIONAL { ?o wikibase:timePrecision ?precision . }",
+        "OPTIONAL { ?o wikibase:quantityAmount ?amount . }",
+        "OPTIONAL { ?o wikibase:quantityUnit ?unit . }",
         "BIND(COALESCE(?unit, ?o) AS ?named)",
         *(
             f"OPTIONAL {{ {node} rdfs:label ?{name}{n} . "
