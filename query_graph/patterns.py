@@ -148,12 +148,14 @@ class Patterns:
             yield direct
         elif are_few:
             inherited = f"{variable} wdt:P31/wdt:P279+ {cls} ."
-            yield f"FILTER(EXISTS {{ {direct} }} || EXISTS {{ {inherited} }})"
+            # Without the COALESCE, Virtuoso keeps only one of the candidates that share a class.
+            yield f"FILTER(EXISTS {{ {direct} }} || COALESCE(EXISTS {{ {inherited} }}))"
         else:
             subclass = self._fresh("class")
             below = f"{subclass} wdt:P279* {cls} ."
-            # Beside a hop, only a subquery stops Oxigraph from walking the path for each row.
-            yield f"{{ SELECT {subclass} WHERE {{ {below} }} }}" if hops else below
+            # The subquery stops Oxigraph from walking the path for each row. Its LIMIT, which no
+            # class reaches, stops Virtuoso from doing so and losing rows.
+            yield f"{{ SELECT {subclass} WHERE {{ {below} }} LIMIT 100000000 }}"
             yield f"{variable} wdt:P31 {subclass} ."
         if not are_few and self._is_about_today(node, cls):
             yield f"FILTER NOT EXISTS {{ {variable} wdt:{_DISSOLVED} {self._fresh('gone')} . }}"
@@ -243,8 +245,12 @@ class Patterns:
             return
         raw, statement, si = self._fresh("raw"), self._fresh("measure"), self._fresh("si")
         yield _direct(subject, Hop(property), raw)
-        normalised = f"{statement} psn:{property}/wikibase:quantityAmount {si} ."
-        yield f"OPTIONAL {{ {_on_best_statement(subject, property, statement, normalised)} }}"
+        # Virtuoso compares wrongly if these nest. Left unbound, the statement would match any.
+        yield (
+            f"OPTIONAL {{ {subject} p:{property} {statement} . {_best_rank(statement)} }} "
+            f"BIND(COALESCE({statement}, {subject}) AS {statement}s) "
+            f"OPTIONAL {{ {statement}s psn:{property}/wikibase:quantityAmount {si} . }}"
+        )
         yield f"BIND({_double(f'COALESCE({si}, {raw})')} AS {value})"
 
     def _duration(self, subject: str, prefix: str) -> Generator[str, None, tuple[str, str]]:
