@@ -72,3 +72,34 @@ FAULTS = {
     "trickle": lambda good: replace(good, delivery="trickle"),
     "trickle-head": lambda good: replace(good, delivery="trickle-head"),
 }
+
+# What the user must be told, for the faults that are worth a retry and for those that are not.
+RETRIED = {
+    "429": "limiting our rate",
+    "429-retry-after": "limiting our rate",
+    "html-200": "text/html, not JSON",
+    "api-maxlag": "maxlag",
+    "api-ratelimited": "ratelimited",
+    "500": "NullPointerException",
+    "502": "is down",
+    "503": "overloaded",
+    "dropped": "dropped the connection",
+}
+FINAL = {
+    "time-out-500": "timed out",
+    "time-out-504": "timed out",
+    "time-out-429": "timed out",
+    "cut-200": "cut its reply short",
+    "cut-200-trace": "cut its reply short",
+    "cut-200-marker": "cut its reply short",
+    "empty-200": "cut its reply short",
+    "broken-200": "cut its reply short",
+    "partial-200": "partial result",
+    "other-json-200": "no result",
+    "api-badvalue": "badvalue",
+    "400": "HTTP 400: Bad .*query",
+    "403": "denied access.*KBQA_CONTACT",
+    "404": "HTTP 404",
+    "410": "HTTP 410",
+}
+SLOW = ("hang", "trickle", "trickle-head")

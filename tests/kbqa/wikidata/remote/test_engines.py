@@ -1,5 +1,7 @@
 """Real engines holding the sample give what the embedded store gives."""
 
+from types import SimpleNamespace
+
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
@@ -8,8 +10,13 @@ from rdflib.plugins.sparql.parser import parseQuery
 
 from kbqa.errors import InputError, KBError
 from kbqa.wikidata.connect import open_kb
+from kbqa.wikidata.execution import execute, probe
+from kbqa.wikidata.properties import read_properties
 from kbqa.wikidata.remote.label_lookup import lookup_query
 from kbqa.wikidata.remote.remote_kb import _cleaned
+from query_graph.branches import VALIDITY
+from query_graph.graph import QueryGraph, TypeConstraint, backward
+from query_graph.schema import Datatype
 from query_graph.terms import with_prefixes
 
 NAMES = [
@@ -107,3 +114,20 @@ def test_no_name_changes_the_structure_of_its_query(pieces):
         return _structure(parseQuery(lookup_query(_cleaned(name), "en"))[1])
 
     assert structure("".join(pieces)) == structure("paris")
+
+
+def test_virtuoso_agrees_on_every_shape_of_query(sample_virtuoso, embedded):
+    """Its optimiser drops or invents rows for some ways of writing a path or an OPTIONAL."""
+    pytest.importorskip("inflect")
+    from kbqa.training.synthetic.generator import synthetic_examples
+
+    datatypes = {p.id: p.datatype for p in read_properties(embedded)} | {VALIDITY: Datatype.TIME}
+    schema = SimpleNamespace(datatype=lambda id: datatypes.get(id, Datatype.ITEM))
+    virtuoso = open_kb(sample_virtuoso)
+    graphs = [example.graph for example in synthetic_examples(embedded, 200, 1) if example.graph]
+    graphs.append(QueryGraph("Q525", (backward("P397"),), (TypeConstraint("Q634"),)))  # Planets.
+    outcomes = {graph: execute(embedded, graph, schema) for graph in graphs}
+    assert [graph for graph in graphs if execute(virtuoso, graph, schema) != outcomes[graph]] == []
+    for some in (graphs[n : n + 10] for n in range(0, len(graphs), 10)):
+        expected = [outcomes[graph].has_result for graph in some]
+        assert probe(embedded, some, schema) == probe(virtuoso, some, schema) == expected

@@ -12,38 +12,9 @@ from kbqa.wikidata.connect import open_kb
 from kbqa.wikidata.remote import service as service_module
 from kbqa.wikidata.remote import transport
 from tests.servers import engines
-from tests.servers.faults import FAULTS, Response, too_many_requests
+from tests.servers.faults import FAULTS, FINAL, RETRIED, SLOW, Response, too_many_requests
 from tests.servers.probes import CAPITAL, finds_paris
 
-RETRIED = {
-    "429": "limiting our rate",
-    "429-retry-after": "limiting our rate",
-    "html-200": "text/html, not JSON",
-    "api-maxlag": "maxlag",
-    "api-ratelimited": "ratelimited",
-    "500": "NullPointerException",
-    "502": "is down",
-    "503": "overloaded",
-    "dropped": "dropped the connection",
-}
-FINAL = {
-    "time-out-500": "timed out",
-    "time-out-504": "timed out",
-    "time-out-429": "timed out",
-    "cut-200": "cut its reply short",
-    "cut-200-trace": "cut its reply short",
-    "cut-200-marker": "cut its reply short",
-    "empty-200": "cut its reply short",
-    "broken-200": "cut its reply short",
-    "partial-200": "partial result",
-    "other-json-200": "no result",
-    "api-badvalue": "badvalue",
-    "400": "HTTP 400: Bad .*query",
-    "403": "denied access.*KBQA_CONTACT",
-    "404": "HTTP 404",
-    "410": "HTTP 410",
-}
-SLOW = ("hang", "trickle", "trickle-head")
 GONE = ("404", "410", "502", "html-200")
 each_service = pytest.mark.parametrize("service", ["v1", "api"])
 
