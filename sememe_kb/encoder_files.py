@@ -35,10 +35,15 @@ def prepared_files() -> tuple[Path, Path]:
 
 
 def _download() -> Path:
-    from huggingface_hub import snapshot_download
+    import huggingface_hub as hub
 
     try:
-        return Path(snapshot_download(MODEL, revision=REVISION, allow_patterns=[WEIGHTS, PIECES]))
+        for name in (PIECES, WEIGHTS):
+            if not isinstance(hub.try_to_load_from_cache(MODEL, name, revision=REVISION), str):
+                # Without a network this fails at once, where a download would retry noisily.
+                hub.get_hf_file_metadata(hub.hf_hub_url(MODEL, name, revision=REVISION))
+            path = hub.hf_hub_download(MODEL, name, revision=REVISION)
+        return Path(path).parent
     except Exception as error:  # The hub's HTTP library, and so its errors, vary by version.
         raise SememeKBError(
             f"Could not download the text encoder {MODEL} ({type(error).__name__}). Check the "
