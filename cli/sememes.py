@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from cli.options import Lang, wrong_call
+from cli.text import printable
 
 if TYPE_CHECKING:
     from sememe_kb import Sememe, SememeKB, Sense
@@ -166,6 +167,4 @@ def _sememe_list(sememes: Iterable["Sememe"]) -> str:
 
 
 def _print(line: str, *, bold: bool = False) -> None:
-    from cli.render import printable
-
     typer.secho(printable(line), bold=bold or None)
