@@ -7,7 +7,8 @@ from typing import NamedTuple
 from kbqa.result import Answer
 from kbqa.wikidata.items import label_languages
 from kbqa.wikidata.kb import KnowledgeBase, Row
-from kbqa.wikidata.remarks import Remark, through_redirects, with_remarks
+from kbqa.wikidata.remarks import Remark, remark_queries, through_redirects
+from kbqa.wikidata.unions import renamed, united
 from kbqa.wikidata.values import magnitude, number, to_answer
 from query_graph.graph import Form, QueryGraph
 from query_graph.patterns import order_of
@@ -39,16 +40,26 @@ def probe(kb: KnowledgeBase, graphs: Sequence[QueryGraph], schema: Schema) -> li
 
 def execute(kb: KnowledgeBase, graph: QueryGraph, schema: Schema, lang: str = "en") -> Outcome:
     """Takes one round trip, or two if a statement points to an item that has been merged."""
+    return execute_and_probe(kb, graph, (), schema, lang)[0]
+
+
+def execute_and_probe(
+    kb: KnowledgeBase, graph: QueryGraph, rivals: Sequence[QueryGraph], schema: Schema, lang: str
+) -> tuple[Outcome, list[bool]]:
+    """`execute` for the graph, and in the same request `probe` for its rivals."""
     query, sparql = _query(graph, schema, lang), None
-    rows = kb.select(with_remarks(query, graph, schema))
+    probes = [renamed(probe_query(rivals, schema), "?n", "?rival")] if rivals else []
+    rows = kb.select(united([query, *remark_queries(graph, schema), *probes]))
+    found = _indices(rows, "rival")
     remarks = {Remark(row["remark"].value) for row in rows if "remark" in row}
     if Remark.REDIRECT in remarks:
         rows = kb.select(through_redirects(query, graph, schema))
         sparql = through_redirects(to_sparql(graph, schema), graph, schema)
-    rows = [row for row in rows if "remark" not in row]
+    rows = [row for row in rows if "remark" not in row and "rival" not in row]
     answers = _answers(rows, graph, schema, is_none=Remark.NO_VALUE in remarks)
     absence = next((text for remark, text in _ABSENCES.items() if remark in remarks), None)
-    return Outcome(answers, len(rows) >= MAX_ANSWERS, None if answers else absence, sparql)
+    outcome = Outcome(answers, len(rows) >= MAX_ANSWERS, None if answers else absence, sparql)
+    return outcome, [n in found for n in range(len(rivals))]
 
 
 def _query(graph: QueryGraph, schema: Schema, lang: str) -> str:
@@ -88,5 +99,5 @@ def _list(rows: list[Row], graph: QueryGraph, schema: Schema) -> tuple[Answer, .
     return tuple(answers)
 
 
-def _indices(rows: list[Row]) -> set[int]:
-    return {int(float(row["n"].value)) for row in rows}
+def _indices(rows: list[Row], column: str = "n") -> set[int]:
+    return {int(float(row[column].value)) for row in rows if column in row}

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from enum import StrEnum
 from itertools import count
 
+from kbqa.wikidata.unions import without_prefixes
 from query_graph import terms
 from query_graph.branches import Use, branches
 from query_graph.graph import INSTANCES, SUBJECT, VALUE, Hop, QueryGraph, Tense
@@ -15,7 +16,6 @@ from query_graph.schema import Datatype, Schema, target_datatype
 
 _NO_VALUE = "http://www.wikidata.org/prop/novalue/"
 _UNKNOWN_VALUE = "http://www.wikidata.org/.well-known/genid/"
-_DECLARATION = re.compile(r"^PREFIX .*\n", re.MULTILINE)
 _TRIPLE = re.compile(r"(\S+) (\(?(?:wdt|ps|pq):[\w:|]+\)?) (\S+) \.")
 
 
@@ -25,15 +25,12 @@ class Remark(StrEnum):
     REDIRECT = "redirect"
 
 
-def with_remarks(query: str, graph: QueryGraph, schema: Schema) -> str:
-    """The graph's SELECT `query`, with one more row for each `?remark` that the KB makes."""
-    asides = "".join(
-        f'\nUNION {{ SELECT ("{remark}" AS ?remark) WHERE {{ {pattern} }} LIMIT 1 }}'
+def remark_queries(graph: QueryGraph, schema: Schema) -> list[str]:
+    """Each gives a row with its `?remark`, if the KB makes it."""
+    return [
+        f'SELECT ("{remark}" AS ?remark) WHERE {{ {pattern} }} LIMIT 1'
         for remark, pattern in (*_absences(graph), *_redirects(graph, schema))
-    )
-    if not asides:
-        return query
-    return terms.with_prefixes(f"SELECT * WHERE {{\n{{\n{_body(query)}\n}}{asides}\n}}")
+    ]
 
 
 def through_redirects(query: str, graph: QueryGraph, schema: Schema) -> str:
@@ -54,7 +51,7 @@ def through_redirects(query: str, graph: QueryGraph, schema: Schema) -> str:
         either = f"{{ {triple[0]} }} UNION {{ {subject} {link} {old} . {old} owl:sameAs {value} }}"
         return f"{either} FILTER NOT EXISTS {{ {value} owl:sameAs {old}into }}"
 
-    return terms.with_prefixes(_TRIPLE.sub(follow, _body(query)))
+    return terms.with_prefixes(_TRIPLE.sub(follow, without_prefixes(query)))
 
 
 def _absences(graph: QueryGraph) -> Iterator[tuple[Remark, str]]:
@@ -87,7 +84,3 @@ def _redirects(graph: QueryGraph, schema: Schema) -> Iterator[tuple[Remark, str]
             lines = " ".join(Patterns(walk, schema).lines())
             is_item = f'STRSTARTS(STR(?heir), "{terms.ENTITY}")'
             yield Remark.REDIRECT, f"{lines} {ANSWER} owl:sameAs ?heir FILTER({is_item})"
-
-
-def _body(query: str) -> str:
-    return _DECLARATION.sub("", query)

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import pytest
 
-from kbqa.wikidata.execution import Outcome, execute
+from kbqa.wikidata.execution import Outcome, execute, execute_and_probe
 from kbqa.wikidata.items import Item, describe
 from query_graph.graph import (
     ChoiceConstraint,
@@ -173,6 +173,14 @@ def test_redirects_are_followed_by_the_answer_and_by_its_sparql(kb, graph, expec
     assert sorted(entity.removeprefix(ENTITY).removesuffix(".0") for entity in shown) == [
         str(value) for value in expected
     ]
+
+
+def test_rivals_share_the_request_but_not_the_answer(kb):
+    rivals = [QueryGraph("Q1", FATHER), QueryGraph("Q7", FATHER)]
+    unsaid = QueryGraph("Q1", FATHER, (ChoiceConstraint(("Q11",)),), Form.YES_NO)
+    for graph in (QueryGraph("Q20", CAPITAL), QueryGraph("Q1", PART, form=Form.COUNT), unsaid):
+        alone = execute(kb, graph, Schema())
+        assert execute_and_probe(kb, graph, rivals, Schema(), "en") == (alone, [False, True])
 
 
 def test_a_merged_id_stands_for_its_target(kb):

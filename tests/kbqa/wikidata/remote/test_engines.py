@@ -10,7 +10,7 @@ from rdflib.plugins.sparql.parser import parseQuery
 
 from kbqa.errors import InputError, KBError
 from kbqa.wikidata.connect import open_kb
-from kbqa.wikidata.execution import execute, probe
+from kbqa.wikidata.execution import execute, execute_and_probe, probe
 from kbqa.wikidata.properties import read_properties
 from kbqa.wikidata.remote.label_lookup import lookup_query
 from kbqa.wikidata.remote.remote_kb import _cleaned
@@ -131,3 +131,5 @@ def test_virtuoso_agrees_on_every_shape_of_query(sample_virtuoso, embedded):
     for some in (graphs[n : n + 10] for n in range(0, len(graphs), 10)):
         expected = [outcomes[graph].has_result for graph in some]
         assert probe(embedded, some, schema) == probe(virtuoso, some, schema) == expected
+        both = execute_and_probe(virtuoso, some[0], some[1:], schema, "en")
+        assert both == (outcomes[some[0]], expected[1:])
