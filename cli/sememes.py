@@ -1,5 +1,7 @@
 """`kbqa sememes`: looking up and predicting sememes."""
 
+import atexit
+import gc
 from collections.abc import Iterable
 from dataclasses import asdict
 from enum import StrEnum
@@ -144,6 +146,7 @@ def predict(
 def open_kb(path: Path | None) -> "SememeKB":
     from sememe_kb import SememeKB
 
+    atexit.register(gc.freeze)  # Python's last collection would be a tenth of a lookup's time.
     return SememeKB.open(path)
 
 

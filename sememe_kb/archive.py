@@ -26,11 +26,13 @@ from typing import NamedTuple
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
 
 from sememe_kb.atomic import replacing
+from sememe_kb.downloads import cache_dir
 from sememe_kb.errors import SememeKBError
 from sememe_kb.morphology import word_key
 from sememe_kb.senses import Origin, Sememe, Sense
 
 FORMAT = 1
+LARGE_TABLE = 1 << 20
 
 
 class Word(NamedTuple):
@@ -86,7 +88,7 @@ class Archive:
 
     def text(self, name: str) -> str:
         try:
-            return self._zip.read(name).decode()
+            return self._inflated(self._zip.getinfo(name)).decode()
         except (BadZipFile, KeyError, ValueError, zlib.error) as error:
             raise self._unreadable(f"{name} is missing or damaged") from error
 
@@ -137,6 +139,19 @@ class Archive:
             taxonomy=[tuple(row.split("\t")) for row in self.table("taxonomy")],
             notice=self.text("NOTICE.txt"),
         )
+
+    def _inflated(self, member: ZipInfo) -> bytes:
+        """A large table is cached as it is, since inflating it is most of a first lookup."""
+        if member.file_size < LARGE_TABLE:
+            return self._zip.read(member)
+        copy = cache_dir() / f"sememe-tables-v{FORMAT}" / f"{member.CRC:08x}-{member.file_size}"
+        with suppress(OSError):
+            if zlib.crc32(data := copy.read_bytes()) == member.CRC:
+                return data
+        data = self._zip.read(member)
+        with suppress(SememeKBError), replacing(copy) as draft:  # The cache may be read-only.
+            draft.write_bytes(data)
+        return data
 
     def _parse_sense(self, row: int) -> Sense:
         sense_id, origin, *cells = self.table("senses")[row].split("\t")

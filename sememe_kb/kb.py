@@ -9,6 +9,8 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Self
 
+import platformdirs
+
 from sememe_kb.archive import Archive, Contents, by_sense
 from sememe_kb.errors import SememeKBError
 from sememe_kb.morphology import ANY_POS, base_candidates, word_key
@@ -24,8 +26,6 @@ WORDNET_ID = re.compile(r"(?:wn:)?(\d{1,8})-?([nvars])")
 
 def grown_kb_path() -> Path:
     """Where `grow` writes by default: KBQA_SEMEMES, or the user's data folder."""
-    import platformdirs
-
     named = os.environ.get("KBQA_SEMEMES")
     return (
         Path(named).expanduser() if named else platformdirs.user_data_path("kbqa") / "sememes.zip"

@@ -4,6 +4,8 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from functools import cache
 
+from sememe_kb.downloads import cache_dir
+
 ANY_POS = "nvarx"
 UNSPACED_LANGUAGES = frozenset({"zh", "ja"})
 LEMMATISED_LANGUAGES = frozenset({"de", "es", "fr", "it", "nl", "pt", "ru"})
@@ -20,7 +22,8 @@ ENGLISH_RULES = {
 }
 # Past, -te, polite and negative forms, for each conjugation class.
 JAPANESE_RULES = {
-    "v": "った>う った>つ った>る んだ>む んだ>ぶ んだ>ぬ いた>く いだ>ぐ した>す した>する した> た>る "
+    "v": "った>う った>つ った>る んだ>む んだ>ぶ んだ>ぬ いた>く いだ>ぐ "
+    "した>す した>する した> た>る "
     "って>う って>つ って>る んで>む んで>ぶ んで>ぬ いて>く いで>ぐ して>す して>する して> て>る "
     "された> する> れた>る "
     + " ".join(
@@ -87,8 +90,6 @@ def _lemmatiser() -> Callable[[str, str], str]:
     """Simplemma, with each language's dictionary cached as a trie, which loads at once."""
     import simplemma
     from simplemma.strategies import DefaultStrategy, TrieDictionaryFactory
-
-    from sememe_kb.downloads import cache_dir
 
     tries = TrieDictionaryFactory(disk_cache_dir=f"{cache_dir()}/simplemma-{simplemma.__version__}")
     strategy = DefaultStrategy(dictionary_factory=tries)

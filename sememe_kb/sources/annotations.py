@@ -20,7 +20,7 @@ def read_rows(download: Download, separator: str | None = None) -> list[list[str
 
 def read_babelnet_ids() -> dict[str, list[str]]:
     """A BabelNet id to its WordNet synsets; nearly always there is one."""
-    synsets = defaultdict(list)
+    synsets: dict[str, list[str]] = defaultdict(list)
     for babelnet, *wordnet in read_rows(files.BABELNET_TO_WORDNET):
         synsets[babelnet] += map(_wordnet_id, wordnet)
     return dict(synsets)

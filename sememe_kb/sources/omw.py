@@ -22,21 +22,22 @@ OTHER_WORDNETS = (
     "als/als arb/arb bul/bul ell/ell fin/fin heb/heb hrv/hrv isl/isl mcr/cat mcr/eus mcr/glg "
     "msa/ind msa/zsm pol/pol ron/ron slk/slk slv/slv tha/tha"
 )
+OTHER_TABLES = [name.replace("/", "/wn-data-") + ".tab" for name in OTHER_WORDNETS.split()]
 LEXICAL_GAPS = {"GAP!", "PSEUDOGAP!"}
 
 
 def read_translations(lang: str) -> Counter[tuple[str, str]]:
     """(synset id, word) to the number of wordnets that list it."""
     votes: Counter[tuple[str, str]] = Counter()
-    for corpus, folder, name in _files(lang):
+    for corpus, folder, name in tables(lang):
         votes.update(list(dict.fromkeys(parse_lemmas(corpus_text(corpus, f"{folder}/{name}")))))
     return votes
 
 
 def read_other_words() -> Iterator[tuple[str, str]]:
     """(synset id, word) in the languages that the KB lacks."""
-    for wordnet in OTHER_WORDNETS.split():
-        yield from parse_lemmas(corpus_text("omw-1.4", wordnet.replace("/", "/wn-data-") + ".tab"))
+    for table in OTHER_TABLES:
+        yield from parse_lemmas(corpus_text("omw-1.4", table))
 
 
 def parse_lemmas(table: str) -> Iterator[tuple[str, str]]:
@@ -52,7 +53,7 @@ def licence_notices() -> str:
     """The name, address and licence text of every wordnet that gives words to the KB."""
     notices = {"Princeton WordNet 3.0 (en)": corpus_text("wordnet", "LICENSE")}
     for lang in PROJECTS:
-        for corpus, folder, name in _files(lang):
+        for corpus, folder, name in tables(lang):
             header = corpus_text(corpus, f"{folder}/{name}").partition("\n")[0]
             encoding = "latin-1" if folder == "fra" else "utf-8"
             licence = corpus_text(corpus, f"{folder}/LICENSE", encoding)
@@ -60,7 +61,8 @@ def licence_notices() -> str:
     return "".join(f"==== {title} ====\n\n{text.strip()}\n\n" for title, text in notices.items())
 
 
-def _files(lang: str) -> list[tuple[str, str, str]]:
+def tables(lang: str) -> list[tuple[str, str, str]]:
+    """The corpus, folder and name of each file with words of the language."""
     code, folders = PROJECTS[lang]
     wordnets = [("omw-1.4", folder, f"wn-data-{code}.tab") for folder in folders]
     return [*wordnets, ("extended_omw", "wikt", f"wn-wikt-{code}.tab")]

@@ -85,7 +85,7 @@ def read_sense_counts() -> dict[tuple[str, str], tuple[int, int]]:
 
 def read_irregular_forms() -> dict[str, list[tuple[str, str]]]:
     """An irregular form to its base forms, each with its part of speech."""
-    forms = defaultdict(list)
+    forms: dict[str, list[tuple[str, str]]] = defaultdict(list)
     for pos, name in FILE_OF_POS.items():
         for line in corpus_text("wordnet", f"{name}.exc").splitlines():
             form, *bases = (word.replace("_", " ") for word in line.split())
