@@ -2,12 +2,10 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future
-from functools import partial
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
 from kbqa.errors import InputError
-from kbqa.wikidata import workers
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -24,8 +22,10 @@ def ordered_map(function: Callable[[T], R], items: Iterable[T], parallel: int) -
 
 def _threaded(function: Callable[[T], R], items: Iterable[T], parallel: int) -> Iterator[R]:
     under_way: deque[Future[R]] = deque()
-    for item in items:
-        under_way.append(workers.start(partial(function, item)))
-        if len(under_way) == parallel:
-            yield under_way.popleft().result()
-    yield from (future.result() for future in under_way)
+    # No daemon threads: one that is inside ONNX Runtime when the program ends aborts it.
+    with ThreadPoolExecutor(parallel) as pool:
+        for item in items:
+            under_way.append(pool.submit(function, item))
+            if len(under_way) == parallel:
+                yield under_way.popleft().result()
+        yield from (future.result() for future in under_way)

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import NoReturn
 
 import platformdirs
 from prompt_toolkit import PromptSession
@@ -40,12 +41,15 @@ class _Completer(Completer):
                     yield Completion(printable(name), -replaces)
 
 
-def run(shell: Shell) -> None:
+def run(shell: Shell) -> NoReturn:
     for line in _typed_lines(shell) if sys.stdin.isatty() else _piped_lines():
         if line.strip():
             shell.handle(line)
         if shell.is_done:
             break
+    # A thread that is still loading the model would abort an orderly shutdown.
+    sys.stdout.flush()
+    os._exit(0)
 
 
 def _piped_lines() -> Iterator[str]:

@@ -160,6 +160,25 @@ def test_a_notebook_shows_links_and_runs_nothing():
     assert tag not in html and "&lt;script&gt;" in html and "25 in all" in html
 
 
+def test_a_program_can_end_with_questions_under_way():
+    code = """if True:
+        import time
+        from kbqa.streams import ordered_map
+        from sememe_kb.encoder import Encoder
+
+        encoder = Encoder.load()
+
+        def work(seconds):
+            end = time.monotonic() + seconds
+            while time.monotonic() < end:
+                encoder.encode("Who wrote Hamlet?")
+
+        results = ordered_map(work, [0.6, 1.2, 1.2, 1.2], parallel=4)
+        next(results)
+    """
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
 def test_importing_is_silent_and_light():
     code = """if True:
         import sys, kbqa
