@@ -8,6 +8,7 @@ from enum import StrEnum
 
 from query_graph.graph import (
     INSTANCES,
+    AlternativeConstraint,
     ChoiceConstraint,
     CompareConstraint,
     EntityConstraint,
@@ -35,6 +36,7 @@ class Use(StrEnum):
     LINK = "link"
     NOT = "not"
     CHOICE = "choice"
+    OR = "or"
     DURING = "during"
     BEFORE = "before"
     AFTER = "after"
@@ -106,6 +108,8 @@ def branches(graph: QueryGraph) -> list[Branch]:
                 found.append(Branch(offset + 1, Use.NTH))
             case OrderConstraint(limit=limit) if limit > 1:
                 found.append(Branch(limit, Use.TOP))
+            case AlternativeConstraint(item):
+                found.append(Branch(item, Use.OR))
             case ChoiceConstraint(items):
                 found += [Branch(item, Use.CHOICE) for item in items]
     return found

@@ -66,6 +66,7 @@ class EventTime:
 
     item: str
     property: str | None = None
+    is_peer: bool = False  # The time is that of the statement with the item in the node's place.
 
 
 @dataclass(frozen=True, slots=True)
@@ -163,6 +164,22 @@ class OrderConstraint:
     node: int = 0
     offset: int = 0
     limit: int = 1
+    counts: bool = False  # By how many values the property has.
+
+
+@dataclass(frozen=True, slots=True)
+class NumberConstraint:
+    """The node's statement bears this series ordinal."""
+
+    number: int
+    node: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class AlternativeConstraint:
+    """The chain may start from `item` as well as from the topic: "films by A or B"."""
+
+    item: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -179,6 +196,8 @@ Constraint = (
     | TemporalConstraint
     | CompareConstraint
     | OrderConstraint
+    | NumberConstraint
+    | AlternativeConstraint
     | ChoiceConstraint
 )
 
@@ -210,6 +229,7 @@ class QueryGraph:
                     EntityConstraint(item=item)
                     | RoleConstraint(item=item)
                     | TypeConstraint(item=item)
+                    | AlternativeConstraint(item=item)
                     | TemporalConstraint(time=EventTime(item=item))
                     | CompareConstraint(other=str(item))
                 ):

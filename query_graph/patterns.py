@@ -10,12 +10,14 @@ from query_graph.graph import (
     PARENT,
     SUBJECT,
     VALUE,
+    AlternativeConstraint,
     ChoiceConstraint,
     CompareConstraint,
     Constraint,
     EntityConstraint,
     EventTime,
     Hop,
+    NumberConstraint,
     OrderConstraint,
     Period,
     Quantity,
@@ -29,18 +31,34 @@ from query_graph.graph import (
 from query_graph.schema import Datatype, Schema, target_datatype
 
 ANSWER = "?x"
-NODES = (ANSWER, "?m")
+NODES = (ANSWER, "?m", "?l")
+TOPIC = "?topic"  # Bound only where the topic has alternatives.
 KEY = "?key"
 _START, _END, _POINT = "P580", "P582", "P585"
 _DISSOLVED = "P576"
-_COUNTRY = "wd:Q6256"
-# Properties with a few values that millions of items share: class, sex, place, language.
-_BROAD = ("P31", "P21", "P17", "P27", "P495", "P364", "P407", "P1412", "P30")
+COUNTRY = "Q6256"
+_OFFICE = "P39"
+# Properties with a few values that millions of items share: class, sex, place, language, job.
+_BROAD = ("P31", "P21", "P17", "P27", "P495", "P364", "P407", "P1412", "P30", "P106")
+# Plain counts, which have no units to convert: inhabitants, staff, seats, speakers, students.
+_UNITLESS = ("P1082", "P1128", "P1083", "P1098", "P2196")
 _BROAD_TRIPLE = re.compile(rf"\?\w+ wdt:({'|'.join(_BROAD)}) wd:")
+_INCOMING = re.compile(r"(\?\w+) \S+ wd:\w+ \.")
+_ANCHORED = re.compile(r"VALUES |wd:\w+ \S+ \?(x|m|l|s\d|link\d+) ")
 
 
 def node_of(constraint: Constraint) -> int:
-    return 0 if isinstance(constraint, ChoiceConstraint) else constraint.node
+    if isinstance(constraint, ChoiceConstraint | AlternativeConstraint):
+        return 0
+    return constraint.node
+
+
+def starts_broadly(graph: QueryGraph) -> bool:
+    """Whether the first hop may lead to millions of items."""
+    first = graph.chain[0] if graph.chain else None
+    if first is None or first.target != SUBJECT:
+        return False
+    return first.transitive or first.property in _BROAD
 
 
 def order_of(graph: QueryGraph, node: int) -> OrderConstraint | None:
@@ -50,7 +68,9 @@ def order_of(graph: QueryGraph, node: int) -> OrderConstraint | None:
 
 def is_on_statement(constraint: Constraint) -> bool:
     match constraint:
-        case RoleConstraint() | TemporalConstraint(property=None) | OrderConstraint(property=None):
+        case RoleConstraint() | NumberConstraint():
+            return True
+        case TemporalConstraint(property=None) | OrderConstraint(property=None):
             return True
     return False
 
@@ -66,6 +86,8 @@ def sorted_select(
     cut = f"LIMIT {order.limit}" + (f" OFFSET {order.offset}" if order.offset else "")
     if order.property is None:  # Statements count one by one: a second term is a second place.
         grouping, key = "", KEY
+    elif order.counts:
+        grouping, key = f"GROUP BY {columns} ", f"COUNT(DISTINCT {KEY})"
     else:
         grouping, key = f"GROUP BY {columns} ", f"{'MAX' if order.descending else 'MIN'}({KEY})"
     direction = "DESC" if order.descending else "ASC"
@@ -75,20 +97,25 @@ def sorted_select(
 
 
 class Patterns:
-    """Writes one graph's patterns. The answer is `ANSWER`, and its sort key, if any, `KEY`."""
+    """Writes one graph's patterns. The answer is `ANSWER`, and its sort key, if any, `KEY`.
 
-    def __init__(self, graph: QueryGraph, schema: Schema) -> None:
+    With `sample`, they read only so many of a named item's incoming edges, and may miss answers.
+    """
+
+    def __init__(self, graph: QueryGraph, schema: Schema, sample: int | None = None) -> None:
         self._graph = graph
         self._schema = schema
+        self._sample = sample
         self._numbers = count(1)
 
     def lines(self) -> list[str]:
-        if len(self._graph.chain) < 2:
-            return self._node(0)
-        middle = self._node(1)
-        if order := order_of(self._graph, 1):  # Cut first: the runner-up must not stand in.
-            middle = block("", sorted_select(NODES[1], middle, order))
-        return middle + self._node(0)
+        topics = self._topics()
+        lines = [f"VALUES {TOPIC} {{ {' '.join(topics)} }}"] if topics[1:] else []
+        for node in range(len(self._graph.chain) - 1, 0, -1):
+            lines += self._node(node)
+            if order := order_of(self._graph, node):  # Cut first: the runner-up must not stand in.
+                lines = block("", sorted_select(NODES[node], lines, order))
+        return lines + self._node(0)
 
     def value_details(self) -> list[str]:
         """Binds a literal answer's `?precision` or `?unit`, where the KB has value nodes."""
@@ -117,8 +144,12 @@ class Patterns:
     def _source(self, node: int) -> str:
         if node + 1 < len(self._graph.chain):
             return NODES[node + 1]
-        assert self._graph.topic
-        return terms.item(self._graph.topic)
+        first, *others = self._topics()
+        return TOPIC if others else first
+
+    def _topics(self) -> list[str]:
+        others = (c.item for c in self._graph.constraints if isinstance(c, AlternativeConstraint))
+        return [terms.item(item) for item in (self._graph.topic, *others) if item]
 
     def _needs_statement(self, node: int) -> bool:
         hop = self._graph.hop_to(node)
@@ -131,7 +162,22 @@ class Patterns:
         lines = list(self._chain_hop(node)) if self._graph.chain else []
         for constraint in self._constraints(node):
             lines += self._constraint(constraint, node)
-        return sorted(lines, key=_phase)
+        lines.sort(key=_phase)
+        return list(self._sampled(lines, node)) if self._sample else lines
+
+    def _sampled(self, lines: list[str], node: int) -> Iterator[str]:
+        """Starts from the narrowest of the edges into named items, and only checks the others."""
+        is_reached = node + 1 < len(self._graph.chain) and self._graph.chain[0] != INSTANCES
+        has_start = is_reached or any(map(_ANCHORED.match, lines))
+        for line in lines:
+            edge = _INCOMING.fullmatch(line)
+            if not edge or edge[1] not in (NODES[node], f"?s{node}"):
+                yield line
+            elif has_start:
+                yield f"FILTER EXISTS {{ {line} }}"
+            else:
+                has_start = True
+                yield f"{{ SELECT {edge[1]} WHERE {{ {line} }} LIMIT {self._sample} }}"
 
     def _is_a(self, node: int, cls: str) -> Iterator[str]:
         """Walks up from each candidate if they are few, and else down from the class."""
@@ -142,9 +188,8 @@ class Patterns:
             hop.target != SUBJECT or hop.property not in _BROAD for hop in hops
         )
         direct = f"{variable} wdt:P31 {cls} ."
-        if cls == "wd:Q5":  # People are never given a subclass of human.
-            yield direct
-        elif cls == _COUNTRY and not are_few:  # Its subclasses hold realms, vassals and empires.
+        # People are never given a subclass of human; those of country hold realms and vassals.
+        if cls == "wd:Q5" or (cls == terms.item(COUNTRY) and not are_few):
             yield direct
         elif are_few:
             inherited = f"{variable} wdt:P31/wdt:P279+ {cls} ."
@@ -170,12 +215,15 @@ class Patterns:
         keys = (
             c.property for c in constraints if isinstance(c, OrderConstraint | CompareConstraint)
         )
-        return cls == _COUNTRY or any(
+        return cls == terms.item(COUNTRY) or any(
             key and self._schema.datatype(key) == Datatype.QUANTITY for key in keys
         )
 
     def _chain_hop(self, node: int) -> Iterator[str]:
         hop, source = self._graph.hop_to(node), self._source(node)
+        if hop == Hop(_OFFICE, VALUE, SUBJECT):  # Fiction has presidents too.
+            is_a = f"EXISTS {{ {NODES[node]} wdt:P31 %s . }}"
+            yield f"FILTER({is_a % 'wd:Q5'} || NOT {is_a % self._fresh('kind')})"
         if hop == INSTANCES:
             yield from self._is_a(node, source)
         elif not self._needs_statement(node):
@@ -221,6 +269,12 @@ class Patterns:
                 yield from self._measure(variable, property, value)
                 yield from self._measure(terms.item(other), property, bound)
                 yield f"FILTER({value} {comparison} {bound} && {variable} != {terms.item(other)})"
+            case NumberConstraint(number):
+                ordinal = self._fresh("ordinal")
+                yield f"?s{node} pq:P1545 {ordinal} ."
+                yield f'FILTER(STR({ordinal}) = "{number:d}")'
+            case OrderConstraint(str(property), counts=True):
+                yield _direct(variable, Hop(property), KEY)
             case OrderConstraint(str(property)):
                 yield from self._measure(variable, property, KEY)
                 yield f"FILTER(isLiteral({KEY}))"
@@ -245,6 +299,9 @@ class Patterns:
             return
         raw, statement, si = self._fresh("raw"), self._fresh("measure"), self._fresh("si")
         yield _direct(subject, Hop(property), raw)
+        if property in _UNITLESS:
+            yield f"BIND({_double(raw)} AS {value})"
+            return
         # Virtuoso compares wrongly if these nest. Left unbound, the statement would match any.
         yield (
             f"OPTIONAL {{ {subject} p:{property} {statement} . {_best_rank(statement)} }} "
@@ -275,6 +332,14 @@ class Patterns:
                 start, end = terms.date(start_day), terms.date(end_day)
             case EventTime(item, str(property)):
                 start, end = yield from self._moments(terms.item(item), property)
+            case EventTime(item, is_peer=True):
+                node, peer = constraint.node, self._fresh("peer")
+                hop = self._graph.hop_to(node)
+                yield from _crossing(self._source(node), hop, terms.item(item), peer)
+                yield f"FILTER({NODES[node]} != {terms.item(item)})"
+                start, end = yield from self._duration(peer, "pq")
+                if constraint.when == When.AFTER:  # A successor starts on the day that it ends.
+                    end = start
             case EventTime(item):
                 start, end = yield from self._duration(terms.item(item), "wdt")
         # A period's end lies outside it, an event's inside.

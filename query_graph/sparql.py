@@ -12,11 +12,13 @@ from query_graph.graph import (
     Form,
     Hop,
     QueryGraph,
+    TemporalConstraint,
 )
 from query_graph.patterns import ANSWER, Patterns, block, order_of, sorted_select
 from query_graph.schema import Schema
 
 MAX_ANSWERS = 1000
+_PROBED_EDGES = 400  # A rival reading is not worth a walk through a hub's millions.
 
 # An "unknown value" is a blank node in Wikidata's dumps, and one of these IRIs in its services.
 _KNOWN = (
@@ -64,21 +66,29 @@ def answers_query(graph: QueryGraph, schema: Schema, languages: Sequence[str]) -
 
 
 def probe_query(graphs: Sequence[QueryGraph], schema: Schema) -> str:
-    """Which graphs the KB can answer: a row with its index `?n` for each that it can."""
-    probes = [(n, Patterns(graph, schema).lines()) for n, graph in enumerate(graphs)]
+    """Which graphs the KB can answer: for each that it can, its index `?n` and some match `?x`."""
+    probes = [(n, Patterns(g, schema, _PROBED_EDGES).lines()) for n, g in enumerate(graphs)]
     denials = [
-        (n, _grounds_for_no(g, schema)) for n, g in enumerate(graphs) if g.form == Form.YES_NO
+        (n, grounds)
+        for n, graph in enumerate(graphs)
+        if graph.form == Form.YES_NO and (grounds := _grounds_for_no(graph, schema))
     ]
     return _any_of(probes + denials)
 
 
 def yes_no_query(graph: QueryGraph, schema: Schema) -> str:
     """A row with `?n` 0 if the graph holds, and with 1 if the KB knows enough to deny it."""
-    return _any_of([(0, Patterns(graph, schema).lines()), (1, _grounds_for_no(graph, schema))])
+    patterns = (Patterns(graph, schema).lines(), _grounds_for_no(graph, schema))
+    return _any_of([(n, lines) for n, lines in enumerate(patterns) if lines])
 
 
 def _grounds_for_no(graph: QueryGraph, schema: Schema) -> list[str]:
-    choice = next(c for c in graph.constraints if isinstance(c, ChoiceConstraint))
+    choice = next((c for c in graph.constraints if isinstance(c, ChoiceConstraint)), None)
+    if choice is None:  # "Has X a child?" The KB may merely not know of one.
+        return []
+    match graph.constraints:
+        case (_, TemporalConstraint(property=str(property))) if not graph.chain:
+            return Patterns(QueryGraph(choice.items[0], (Hop(property),)), schema).lines()
     if not graph.chain:  # "Is A taller than B?" is false if the opposite is true.
         opposite = tuple(
             replace(c, comparison=_OPPOSITE[c.comparison])
@@ -107,9 +117,9 @@ def _any_of(patterns: Sequence[tuple[int, list[str]]]) -> str:
     union: list[str] = []
     for n, lines in patterns:
         union += block(
-            "UNION" if union else "", block(f"SELECT ({n} AS ?n) WHERE", lines, "LIMIT 1")
+            "UNION" if union else "", block(f"SELECT ({n} AS ?n) {ANSWER} WHERE", lines, "LIMIT 1")
         )
-    return _query(block("SELECT ?n WHERE", union))
+    return _query(block(f"SELECT ?n {ANSWER} WHERE", union))
 
 
 def _query(lines: list[str]) -> str:

@@ -7,6 +7,7 @@ from query_graph.branches import VALIDITY, Branch, Sorting, Use, key_hop, key_pr
 from query_graph.graph import (
     INSTANCES,
     PARENT,
+    AlternativeConstraint,
     ChoiceConstraint,
     CompareConstraint,
     Comparison,
@@ -23,8 +24,9 @@ from query_graph.graph import (
     Tense,
     TypeConstraint,
     When,
+    backward,
 )
-from query_graph.patterns import is_on_statement, order_of
+from query_graph.patterns import is_on_statement, node_of, order_of, starts_broadly
 from query_graph.schema import Datatype, Schema, role_datatype, target_datatype
 
 Stage = Callable[[QueryGraph, Branch, Schema], QueryGraph | None]
@@ -47,7 +49,8 @@ def stage_for(branch: Branch) -> Stage:
 def core_chain(branch: Branch, schema: Schema) -> QueryGraph | None:
     match branch:
         case Branch(str(item), Use.LINK, path) if all(_starts_at_item(h, schema) for h in path):
-            if all(target_datatype(schema, hop) == Datatype.ITEM for hop in path[:-1]):
+            is_joined = all(target_datatype(schema, hop) == Datatype.ITEM for hop in path[:-1])
+            if is_joined and INSTANCES not in path[1:]:
                 return QueryGraph(item, path)
         case Branch(str(item), Use.CHOICE):
             return QueryGraph(None, (), (ChoiceConstraint((item,)),))
@@ -63,6 +66,8 @@ def add_entity(graph: QueryGraph, branch: Branch, schema: Schema) -> QueryGraph 
             others = tuple(c for c in graph.constraints if c not in choices)
             items = (*choices[0].items, item) if choices else (item,)
             return replace(graph, constraints=(*others, ChoiceConstraint(items)))
+        case Branch(str(item), Use.OR) if graph.chain and graph.chain[0] != INSTANCES:
+            return graph.constrained(AlternativeConstraint(item))
         case Branch(str(item), Use.LINK | Use.NOT as use, (hop, *_) as path):
             node = _node(graph, path)
             if node is None or not graph.chain or not _starts_at_item(hop, schema):
@@ -80,9 +85,18 @@ def add_type(graph: QueryGraph, branch: Branch, schema: Schema) -> QueryGraph | 
     match branch:
         case Branch(str(item), Use.LINK, path) if graph.chain and item not in graph.items():
             node = _node(graph, path)
-            if node is not None and _holds_items(graph, node, schema):
+            if (
+                node is not None
+                and _holds_items(graph, node, schema)
+                and not _is_typed(graph, node)
+            ):
                 return graph.constrained(TypeConstraint(item, node))
     return None
+
+
+def _is_typed(graph: QueryGraph, node: int) -> bool:
+    types = (c for c in graph.constraints if isinstance(c, TypeConstraint) and c.node == node)
+    return graph.hop_to(node) == INSTANCES or any(types)
 
 
 def add_implied(graph: QueryGraph, branch: Branch | None, schema: Schema) -> QueryGraph | None:
@@ -97,7 +111,7 @@ def add_implied(graph: QueryGraph, branch: Branch | None, schema: Schema) -> Que
 
 def add_temporal(graph: QueryGraph, branch: Branch, schema: Schema) -> QueryGraph | None:
     node = _keyed_node(graph, branch.path, schema, Datatype.TIME)
-    if node is None or not graph.chain:
+    if node is None or not (graph.chain or isinstance(branch.anchor, Period)):
         return None
     time: Period | EventTime
     match branch.anchor, branch.reference:
@@ -126,11 +140,12 @@ def add_compare(graph: QueryGraph, branch: Branch, schema: Schema) -> QueryGraph
 def add_order(graph: QueryGraph, sorting: Sorting | None, schema: Schema) -> QueryGraph | None:
     if sorting is None:
         return graph
-    node = _keyed_node(graph, sorting.path, schema, Datatype.QUANTITY, Datatype.TIME)
+    node = _keyed_node(graph, sorting.path, schema, Datatype.QUANTITY, Datatype.TIME, Datatype.ITEM)
     if node is None:
         return None
     property = key_property(sorting.path[0])
-    return graph.constrained(OrderConstraint(property, sorting.descending, node))
+    counts = schema.datatype(sorting.path[0].property) == Datatype.ITEM
+    return graph.constrained(OrderConstraint(property, sorting.descending, node, counts=counts))
 
 
 def add_place(graph: QueryGraph, branch: Branch, schema: Schema) -> QueryGraph | None:
@@ -149,11 +164,15 @@ def add_place(graph: QueryGraph, branch: Branch, schema: Schema) -> QueryGraph |
 def with_form(graph: QueryGraph, form: Form, schema: Schema) -> QueryGraph | None:
     options = sum(len(c.items) for c in graph.constraints if isinstance(c, ChoiceConstraint))
     is_sorted = order_of(graph, 0) is not None
+    if graph.chain[:-1] == (INSTANCES,) and not any(map(node_of, graph.constraints)):
+        return None  # "The directors of any film" is a walk through millions, and no question.
+    if graph.chain == (backward("P17"),) and not graph.constraints:
+        return None  # Nor is "anything in France": a noun has been missed.
     is_decidable = bool(graph.chain) or len(graph.constraints) > 1
     fits = {
         Form.LIST: options != 1 and is_decidable,
         Form.COUNT: not options and not is_sorted and _holds_items(graph, 0, schema),
-        Form.YES_NO: options == 1 and is_decidable and not is_sorted,
+        Form.YES_NO: options <= 1 and is_decidable and not is_sorted,
     }[form]
     if not fits:
         return None
@@ -184,6 +203,8 @@ def _keyed_node(
     if node is None or path[0] != key_hop(property) or schema.datatype(property) not in datatypes:
         return None
     if property == VALIDITY:
+        if starts_broadly(graph) and node + 1 == len(graph.chain):
+            return None  # Millions of statements, hardly any of them dated.
         return node if graph.chain and _has_statement(graph.hop_to(node)) else None
     return node if _holds_items(graph, node, schema) else None
 

@@ -7,6 +7,7 @@ from query_graph.graph import (
     INSTANCES,
     SUBJECT,
     VALUE,
+    AlternativeConstraint,
     ChoiceConstraint,
     CompareConstraint,
     Constraint,
@@ -15,6 +16,7 @@ from query_graph.graph import (
     EventTime,
     Form,
     Hop,
+    NumberConstraint,
     OrderConstraint,
     Period,
     Quantity,
@@ -24,11 +26,12 @@ from query_graph.graph import (
     Tense,
     TypeConstraint,
 )
-from query_graph.patterns import node_of
+from query_graph.patterns import NODES, node_of
 from query_graph.schema import Datatype, Schema
 
 Label = Callable[[str], str]  # Of an item or a property.
 
+_PREPOSITIONS = (" of", " by", " at", " after", " on", " in", " to", " for")
 _TENSES = {Tense.BEST: (), Tense.NOW: ("at present",), Tense.EVER: ("past and present",)}
 
 
@@ -46,7 +49,7 @@ class Wording:
 
     def line(self) -> str:
         """For example "head of government of United States, during 1971"."""
-        phrase = self.label(self.graph.topic) if self.graph.topic else ""
+        phrase = self._topic()
         for node in reversed(range(max(len(self.graph.chain), 1))):
             head = [self._hop(self.graph.hop_to(node), phrase)] if self.graph.chain else []
             parts = [*head, *(text for _, text in self._constraints(node))]
@@ -60,18 +63,29 @@ class Wording:
         for node in range(max(len(self.graph.chain), 1)):
             leaves = [Tree(f"{kind}: {text}") for kind, text in self._constraints(node)]
             name = (
-                "?m" if node else f"?x ({', '.join((self.graph.form, *_TENSES[self.graph.tense]))})"
+                NODES[node]
+                if node
+                else f"?x ({', '.join((self.graph.form, *_TENSES[self.graph.tense]))})"
             )
             edge = f"{self._edge(self.graph.hop_to(node))} " if self.graph.chain else ""
             below = (Tree(edge + name, (*leaves, *below)),)
-        return Tree(self.label(self.graph.topic), below) if self.graph.topic else below[0]
+        return Tree(self._topic(), below) if self.graph.topic else below[0]
 
     def _constraints(self, node: int) -> list[tuple[str, str]]:
-        return [self._constraint(c) for c in self.graph.constraints if node_of(c) == node]
+        worded = (self._constraint(c) for c in self.graph.constraints if node_of(c) == node)
+        return [each for each in worded if each]
 
-    def _constraint(self, constraint: Constraint) -> tuple[str, str]:
+    def _topic(self) -> str:
+        others = (c.item for c in self.graph.constraints if isinstance(c, AlternativeConstraint))
+        return " or ".join(self.label(item) for item in (self.graph.topic, *others) if item)
+
+    def _constraint(self, constraint: Constraint) -> tuple[str, str] | None:
         label = self.label
         match constraint:
+            case AlternativeConstraint():
+                return None  # It is worded with the topic.
+            case NumberConstraint(number):
+                return "order", f"number {number}"
             case ChoiceConstraint(items):
                 return "choice", f"{'among' if items[1:] else 'is'} {', '.join(map(label, items))}"
             case TypeConstraint(item):
@@ -92,11 +106,11 @@ class Wording:
                 return "compare", f"{label(property)} {comparison} {bound}"
             case CompareConstraint(property, comparison, other):
                 return "compare", f"{label(property)} {comparison} that of {label(str(other))}"
-            case OrderConstraint(property, descending, _, offset, limit):
+            case OrderConstraint(property, descending, _, offset, limit, counts):
                 is_time = property is None or self.schema.datatype(property) == Datatype.TIME
                 end = (("earliest", "latest") if is_time else ("lowest", "highest"))[descending]
                 cut = f"number {offset + 1} from the" if offset else f"the {limit}"
-                key = f" by {label(property)}" if property else ""
+                key = f" by {'count of ' * counts}{label(property)}" if property else ""
                 return "order", f"{'the' if cut == 'the 1' else cut} {end}{key}"
 
     def _time(self, time: Period | EventTime) -> str:
@@ -112,7 +126,8 @@ class Wording:
         if hop == INSTANCES:
             return f"any {source}"
         if hop.source == SUBJECT:
-            statement = f"{name} of {source}"
+            is_noun = not name.endswith(_PREPOSITIONS)
+            statement = f"{name} of {source}" if is_noun else f"what {source} is {name}"
         elif hop.source == VALUE:
             statement = f"{name} {source}"
         else:

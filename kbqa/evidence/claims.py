@@ -22,7 +22,7 @@ from query_graph.graph import (
     RoleConstraint,
     TemporalConstraint,
 )
-from query_graph.patterns import ANSWER, NODES, Patterns, block, order_of, sorted_select
+from query_graph.patterns import ANSWER, NODES, TOPIC, Patterns, block, order_of, sorted_select
 from query_graph.schema import Schema
 
 MAX_WITNESSES = 20
@@ -65,10 +65,12 @@ def _witnesses(
         kept = (c for c in graph.constraints if c != order and not isinstance(c, ChoiceConstraint))
         graph, order = replace(graph, constraints=(*kept, ChoiceConstraint(ids))), None
     lines = Patterns(graph, schema).lines()
-    columns = " ".join((*NODES[: len(graph.chain)], "?s0", "?s1"))
+    columns = " ".join((*NODES[: len(graph.chain)], TOPIC, "?s0", "?s1"))
     if order:
         query = sorted_select(ANSWER if order.property else columns, lines, order)
-    elif ids and len(graph.chain) == 1 and not any("?s0" in line for line in lines):
+    elif (
+        ids and len(graph.chain) == 1 and not any("?s0" in line or TOPIC in line for line in lines)
+    ):
         return [{"x": _item(id)} for id in ids]
     else:
         query = block(f"SELECT DISTINCT {columns} WHERE", lines, f"LIMIT {3 * MAX_WITNESSES}")
@@ -79,9 +81,11 @@ def _witnesses(
 
 
 def _claims(graph: QueryGraph, witness: Row) -> Iterator[Claim]:
-    nodes = [entity_id(witness[name]) if name in witness else None for name in ("x", "m")]
+    *nodes, topic = (
+        entity_id(witness[n[1:]]) if n[1:] in witness else None for n in (*NODES, TOPIC)
+    )
     for node in reversed(range(len(graph.chain))):
-        source = nodes[node + 1] if node + 1 < len(graph.chain) else graph.topic
+        source = nodes[node + 1] if node + 1 < len(graph.chain) else topic or graph.topic
         statement = witness.get(f"s{node}")
         iri = statement.value if statement and statement.kind == "iri" else None
         yield from _crossing(graph.hop_to(node), source, nodes[node], iri)

@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from kbqa.result import Answer
-from kbqa.wikidata.items import label_languages
+from kbqa.wikidata.items import entity_id, label_languages
 from kbqa.wikidata.kb import KnowledgeBase, Row
 from kbqa.wikidata.remarks import Remark, remark_queries, through_redirects
 from kbqa.wikidata.unions import renamed, united
@@ -21,6 +21,10 @@ _ABSENCES = {
 }
 
 
+# For the index of each graph that has a result: an item that matches its answer node, if any.
+Samples = dict[int, str | None]
+
+
 class Outcome(NamedTuple):
     answers: tuple[Answer, ...]  # Empty if the KB holds no such fact.
     truncated: bool = False
@@ -34,8 +38,12 @@ class Outcome(NamedTuple):
 
 def probe(kb: KnowledgeBase, graphs: Sequence[QueryGraph], schema: Schema) -> list[bool]:
     """Which of the graphs have a result, in one round trip."""
-    found = _indices(kb.select(probe_query(graphs, schema))) if graphs else set()
+    found = sample_answers(kb, graphs, schema)
     return [n in found for n in range(len(graphs))]
+
+
+def sample_answers(kb: KnowledgeBase, graphs: Sequence[QueryGraph], schema: Schema) -> Samples:
+    return _samples(kb.select(probe_query(graphs, schema))) if graphs else {}
 
 
 def execute(kb: KnowledgeBase, graph: QueryGraph, schema: Schema, lang: str = "en") -> Outcome:
@@ -45,12 +53,12 @@ def execute(kb: KnowledgeBase, graph: QueryGraph, schema: Schema, lang: str = "e
 
 def execute_and_probe(
     kb: KnowledgeBase, graph: QueryGraph, rivals: Sequence[QueryGraph], schema: Schema, lang: str
-) -> tuple[Outcome, list[bool]]:
-    """`execute` for the graph, and in the same request `probe` for its rivals."""
+) -> tuple[Outcome, Samples]:
+    """`execute` for the graph, and in the same request `sample_answers` for its rivals."""
     query, sparql = _query(graph, schema, lang), None
     probes = [renamed(probe_query(rivals, schema), "?n", "?rival")] if rivals else []
     rows = kb.select(united([query, *remark_queries(graph, schema), *probes]))
-    found = _indices(rows, "rival")
+    found = _samples(rows, "rival")
     remarks = {Remark(row["remark"].value) for row in rows if "remark" in row}
     if Remark.REDIRECT in remarks:
         rows = kb.select(through_redirects(query, graph, schema))
@@ -59,7 +67,7 @@ def execute_and_probe(
     answers = _answers(rows, graph, schema, is_none=Remark.NO_VALUE in remarks)
     absence = next((text for remark, text in _ABSENCES.items() if remark in remarks), None)
     outcome = Outcome(answers, len(rows) >= MAX_ANSWERS, None if answers else absence, sparql)
-    return outcome, [n in found for n in range(len(rivals))]
+    return outcome, found
 
 
 def _query(graph: QueryGraph, schema: Schema, lang: str) -> str:
@@ -78,7 +86,7 @@ def _answers(
     """Missing statements are mere ignorance. Only where the KB says "none" is that a zero."""
     match graph.form:
         case Form.YES_NO:
-            holds = 0 in _indices(rows)
+            holds = 0 in _samples(rows)
             return (Answer(holds, "yes" if holds else "no", "boolean"),) if rows or is_none else ()
         case Form.COUNT:
             count = Decimal(rows[0]["count"].value if rows else 0)
@@ -99,5 +107,6 @@ def _list(rows: list[Row], graph: QueryGraph, schema: Schema) -> tuple[Answer, .
     return tuple(answers)
 
 
-def _indices(rows: list[Row], column: str = "n") -> set[int]:
-    return {int(float(row[column].value)) for row in rows if column in row}
+def _samples(rows: list[Row], column: str = "n") -> Samples:
+    indexed = ((int(float(row[column].value)), row) for row in rows if column in row)
+    return {n: entity_id(row["x"]) if "x" in row else None for n, row in indexed}

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from kbqa.wikidata.kb import KnowledgeBase, Term
+from kbqa.wikidata.name_rules import popularity
 from query_graph import terms
 
 # Where a dump keeps an item's counts. The query services move them to the item.
@@ -15,7 +16,7 @@ class Item:
     id: str
     label: str = ""
     description: str = ""
-    sitelinks: int = 0
+    sitelinks: int = 0  # Estimated, where the KB lacks the count.
     classes: list[str] = field(default_factory=list)
     is_class: bool = False
 
@@ -46,7 +47,7 @@ def _read(
     rank = {code: -n for n, code in enumerate(languages)}
     rows.sort(key=lambda row: rank.get((row.get("label") or row.get("about") or row["i"]).lang, 0))
     items: dict[str, Item] = {}
-    redirects = {}
+    redirects, sizes = {}, {}
     for row in rows:
         id = row["i"].value.rpartition("/")[2]
         item = items.setdefault(id, Item(id, label=id))
@@ -56,12 +57,17 @@ def _read(
             item.description = row["about"].value
         elif "links" in row:
             item.sitelinks = int(float(row["links"].value))
+        elif "size" in row:
+            sizes[id] = float(row["size"].value)
         elif "class" in row and (cls := entity_id(row["class"])):
             item.classes.append(cls)
         elif "parent" in row:
             item.is_class = True
         elif "heir" in row and (heir := entity_id(row["heir"])):
             redirects[id] = heir
+    counted = {row["i"].value.rpartition("/")[2] for row in rows if "links" in row}
+    for id in sizes.keys() - counted:
+        items[id].sitelinks = round(popularity(None, sizes[id], incoming=0))
     return {id: item for id, item in items.items() if id not in redirects}, redirects
 
 
@@ -77,7 +83,8 @@ def _query(ids: Sequence[str], languages: Sequence[str]) -> str:
     )
     nodes = " ".join(f"wd:{id} data:{id}" for id in ids)
     groups = [f"{values} {fact}" for fact in facts]
-    groups.append(f"VALUES ?i {{ {nodes} }} ?i wikibase:sitelinks ?links")
+    for count in ("sitelinks ?links", "statements ?size"):
+        groups.append(f"VALUES ?i {{ {nodes} }} ?i wikibase:{count}")
     union = "\nUNION ".join(f"{{ {group} }}" for group in groups)
-    select = f"SELECT ?i ?label ?about ?links ?class ?parent ?heir WHERE {{\n{union}\n}}"
+    select = f"SELECT ?i ?label ?about ?links ?size ?class ?parent ?heir WHERE {{\n{union}\n}}"
     return f"PREFIX data: <{_DATA_NODE}>\n{terms.with_prefixes(select)}"

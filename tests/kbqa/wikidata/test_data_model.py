@@ -180,7 +180,8 @@ def test_rivals_share_the_request_but_not_the_answer(kb):
     unsaid = QueryGraph("Q1", FATHER, (ChoiceConstraint(("Q11",)),), Form.YES_NO)
     for graph in (QueryGraph("Q20", CAPITAL), QueryGraph("Q1", PART, form=Form.COUNT), unsaid):
         alone = execute(kb, graph, Schema())
-        assert execute_and_probe(kb, graph, rivals, Schema(), "en") == (alone, [False, True])
+        outcome, found = execute_and_probe(kb, graph, rivals, Schema(), "en")
+        assert (outcome, list(found)) == (alone, [1])
 
 
 def test_a_merged_id_stands_for_its_target(kb):

@@ -131,5 +131,6 @@ def test_virtuoso_agrees_on_every_shape_of_query(sample_virtuoso, embedded):
     for some in (graphs[n : n + 10] for n in range(0, len(graphs), 10)):
         expected = [outcomes[graph].has_result for graph in some]
         assert probe(embedded, some, schema) == probe(virtuoso, some, schema) == expected
-        both = execute_and_probe(virtuoso, some[0], some[1:], schema, "en")
-        assert both == (outcomes[some[0]], expected[1:])
+        outcome, found = execute_and_probe(virtuoso, some[0], some[1:], schema, "en")
+        assert outcome == outcomes[some[0]]
+        assert [n in found for n in range(len(some) - 1)] == expected[1:]
