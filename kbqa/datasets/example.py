@@ -14,3 +14,4 @@ class Example:
     # Where the question names each of the graph's items, in characters. An item that is only
     # implied ("brother" implies male) has no span.
     spans: Mapping[str, tuple[int, int]] = field(default_factory=dict)
+    lang: str = "en"

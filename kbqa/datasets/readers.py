@@ -18,6 +18,8 @@ Mentions = Mapping[str, Sequence[str]]
 
 # SimpleQuestions uses a property that Wikidata has since replaced by its inverse.
 _REPLACED = {"P738": backward("P737")}
+_PLACES_OF_LIFE = ("P19", "P20")
+_ASKS_FOR_COUNTRY = re.compile(r"\b(country|nation)\b")
 _LCQUAD_WORDS = range(3, 26)
 _LCQUAD_TEMPLATE = re.compile(r"[{}<>\[\]|_]")
 _QAWIKI = """
@@ -98,7 +100,9 @@ def simplequestions() -> Iterator[GoldQuestion]:
         topic, predicate, _, question = line.split("\t")
         property_ = f"P{predicate[1:]}"
         hop = _REPLACED.get(property_, Hop(property_))
-        chain = (hop.reversed() if predicate.startswith("R") else hop,)
+        chain: tuple[Hop, ...] = (hop.reversed() if predicate.startswith("R") else hop,)
+        if predicate in _PLACES_OF_LIFE and _ASKS_FOR_COUNTRY.search(question):
+            chain += (Hop("P17"),)  # Its place is a country there, but most often a town.
         yield GoldQuestion(_tidy(question), QueryGraph(topic, chain), "simplequestions")
 
 

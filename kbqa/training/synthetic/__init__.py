@@ -3,6 +3,7 @@
 A compositional grammar words real facts of a KB with a model-written phrasebook (`data/`).
 """
 
+from kbqa.training.synthetic.foreign import foreign_examples
 from kbqa.training.synthetic.generator import synthetic_examples
 
-__all__ = ["synthetic_examples"]
+__all__ = ["foreign_examples", "synthetic_examples"]

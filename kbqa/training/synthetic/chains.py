@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from kbqa.training.synthetic import groups
-from kbqa.training.synthetic.heads import noun_for
+from kbqa.training.synthetic.heads import noun_for, occupation_of
 from kbqa.training.synthetic.lists import describe
 from kbqa.training.synthetic.orders import superlative_phrase
 from kbqa.training.synthetic.phrase import Phrase, Unfit, extended, naming, plural
@@ -13,7 +13,7 @@ from kbqa.training.synthetic.phrasebook import Relation
 from kbqa.training.synthetic.predicates import asked, clause, finite, inverted, link
 from kbqa.training.synthetic.statements import statement_phrase
 from kbqa.training.synthetic.writer import Writer
-from query_graph.graph import SUBJECT, EntityConstraint, Form, QueryGraph
+from query_graph.graph import SUBJECT, AlternativeConstraint, EntityConstraint, Form, QueryGraph
 
 _PREPOSITION = re.compile(r"(.+) (to|for|in|behind)")
 # A possessive can't follow a clause, and is clumsy after a long name.
@@ -27,8 +27,19 @@ def named(w: Writer, item: str, kinds: Sequence[str] = ()) -> Phrase:
     text = w.name(item)
     if w.chance(0.08) and w.is_any(item, ["work", "band", "company", "painting"]):
         text = f"the {noun_for(w, item, kinds)[1]} {naming(item, w.bare_name(item))}"
+    elif w.chance(0.1) and w.is_any(item, ["work", "painting"]):
+        text = f'"{text}"'
     elif w.chance(0.04) and w.is_any(item, ["city"]):
         text = f"the city of {text}"
+    elif w.chance(0.08) and w.is_any(item, ["country", "us_state", "river", "planet", "element"]):
+        noun, name = noun_for(w, item)[1], naming(item, w.bare_name(item))
+        text = w.vary("the {0} (of |){1}", "the {0} {1}", "{1} the {0}").format(noun, name)
+    elif w.chance(0.05) and w.is_person(item):
+        noun, name = occupation_of(w, item)[1], naming(item, w.bare_name(item))
+        text = w.vary("(the |the |){0} {1}", "{1}(,|) the {0}").format(noun, name)
+    elif w.chance(0.1) and w.is_any(item, ["city", "town"]):
+        around = w.pick([*w.facts.values(item, "P17"), *w.facts.values(item, "P131")])
+        text = naming(item, f"{w.label(item)}{w.pick([', ', ' '])}{w.label(around)}")
     return Phrase(text, QueryGraph(item, ()), [item])
 
 
@@ -51,7 +62,7 @@ def _by_noun(w: Writer, relation: Relation, x: str, words: dict[str, str], who: 
         return w.vary("list (all |)", "name (all |)", "give me all ") + phrase
     if w.chance(0.2):
         return w.frame("requests", phrase=phrase)
-    if w.chance(0.1):  # As typed into a search box.
+    if w.chance(0.14):  # As typed into a search box.
         return phrase.removeprefix("the ").replace("⟧'s ", w.vary("⟧ ", "⟧'s "))
     if who and w.chance(0.12):
         return f"what {verb} the {'names' if many else 'name'} of {phrase}"
@@ -114,6 +125,21 @@ def question_about(w: Writer, relation: Relation, start: Phrase) -> Phrase:
 def forward(w: Writer) -> Phrase:
     relation = w.weighted(w.book.all_relations)
     return question_about(w, relation, named(w, w.subject(relation), relation.of))
+
+
+def two_steps(w: Writer) -> Phrase:
+    """One word for two hops, as in "grandfather"; in `forward` these are too rare to be learned."""
+    relation = w.pick([relation for relation in w.book.relations if len(relation.chain) == 2])
+    return question_about(w, relation, named(w, w.subject(relation), relation.of))
+
+
+def of_either(w: Writer) -> Phrase:
+    """As in "the capitals of A and B", "who wrote A or B"."""
+    relation = w.weighted([r for r in w.book.relations if r.is_common and len(r.chain) == 1])
+    first, second = w.subject(relation), w.subject(relation)
+    names = w.vary("(either |){} or {}").format(w.name(first), w.name(second))
+    graph = QueryGraph(first, (), (AlternativeConstraint(second),))
+    return question_about(w, relation, Phrase(names, graph, [first]))
 
 
 def backward(w: Writer) -> Phrase:

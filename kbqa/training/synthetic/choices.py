@@ -45,10 +45,30 @@ def fact_check(w: Writer) -> Phrase:
         phrase = noun_phrase(w, relation, x)
         if relation.many and phrase.startswith("the ") and "[" not in phrase:
             phrase = f"{article(phrase[4:])} {phrase[4:]}"
-        subject, complement = (y, phrase) if relation.many or w.chance(0.85) else (phrase, y)
+        subject, complement = (y, phrase) if relation.many or w.chance(0.8) else (phrase, y)
         text = _whether(w, subject, Predicate(f"{w.agreement(other)['is']} {complement}"))
     graph = QueryGraph(item, relation.chain, (ChoiceConstraint((other,)),), Form.YES_NO)
     return w.marked(text, graph, [other])
+
+
+def existence_check(w: Writer) -> Phrase:
+    """As in "Did X have children?"."""
+    relation = w.weighted([relation for relation in w.book.all_relations if relation.whether])
+    item = w.subject(relation)
+    text = w.vary(*relation.whether).format(x=w.name(item))
+    graph = QueryGraph(item, relation.chain, form=Form.YES_NO)
+    return w.marked(text, graph, w.objects(item, relation))
+
+
+def date_check(w: Writer) -> Phrase:
+    """As in "Was X born before 1950?"."""
+    date = w.weighted([date for date in w.book.dates if date.says])
+    item = w.subject(date)
+    predicate = predicates.dated(w, date, item)
+    graph = QueryGraph(None, (), (ChoiceConstraint((item,)), *predicate.constraints), Form.YES_NO)
+    if graph.items() != (item,):
+        raise Unfit  # Against another item's date, it is a comparison.
+    return Phrase(_whether(w, w.name(item), predicate), graph)
 
 
 def class_check(w: Writer) -> Phrase:
@@ -111,6 +131,16 @@ def contest(w: Writer) -> Phrase:
     )
     constraints = (ChoiceConstraint(tuple(items)), OrderConstraint(measure.path, greater))
     return Phrase(text, QueryGraph(None, (), constraints))
+
+
+def selection(w: Writer) -> Phrase:
+    """As in "Which of A, B and C are over 100 km long?"."""
+    measure, items, _ = _alike(w, w.pick([2, 3]))
+    *others, last = map(w.name, items)
+    predicate = predicates.compared_to_number(w, measure)
+    claim = predicates.asked(w, predicate, many=w.chance(0.5))
+    graph = QueryGraph(None, (), (ChoiceConstraint(tuple(items)), *predicate.constraints))
+    return Phrase(f"which of {', '.join(others)} and {last} {claim}", graph)
 
 
 def alternatives(w: Writer) -> Phrase:

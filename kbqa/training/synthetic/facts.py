@@ -38,6 +38,7 @@ class Facts:
     def __init__(self, kb: KnowledgeBase) -> None:
         self._kb = kb
         self.about = cache(self._about)
+        self.labels = cache(self._labels)
         self.subclasses = cache(self._subclasses)
         self.members = cache(self._members)
         self.subjects = cache(self._subjects)
@@ -94,6 +95,10 @@ class Facts:
             if "/" not in key:
                 found[key].append(row["o"])
         return {key: sorted(set(values)) for key, values in found.items()}
+
+    def _labels(self, id: str, lang: str) -> list[str]:
+        label = f"{terms.item(id)} rdfs:label ?o FILTER(LANG(?o) = {terms.language(lang)})"
+        return [row["o"] for row in self._select(f"SELECT ?o WHERE {{ {label} }}")]
 
     def _subclasses(self, cls: str) -> set[str]:
         """Two levels only: further down, the class's noun seldom fits the members."""

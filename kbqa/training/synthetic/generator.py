@@ -11,10 +11,11 @@ from kbqa.training.synthetic import chains, choices, groups
 from kbqa.training.synthetic.declines import decline
 from kbqa.training.synthetic.facts import Facts
 from kbqa.training.synthetic.lists import counting, listing
-from kbqa.training.synthetic.orders import superlative
+from kbqa.training.synthetic.orders import most_of, superlative
 from kbqa.training.synthetic.phrase import Phrase, Unfit, to_example
 from kbqa.training.synthetic.phrasebook import load_phrasebook
 from kbqa.training.synthetic.plain import plain
+from kbqa.training.synthetic.slips import with_slips
 from kbqa.training.synthetic.statements import statement_question
 from kbqa.training.synthetic.writer import Writer
 from kbqa.wikidata.kb import KnowledgeBase
@@ -23,7 +24,6 @@ Family = Callable[[Writer], Phrase]
 
 _PATIENCE = 500  # Failed draws in a row, after which the KB has no more of a family to give.
 _MAX_WORDS = 24
-_OPEN_QUESTION = re.compile(r"(what|which|who|when|where|how) ")
 _WHAT_IS = re.compile(r"(what|who|where|how \w+) (is|was) ((?:the [\w ]+ )?⟦[^⟧]+⟧(?:'s \w+)?)")
 _QUESTION = re.compile(
     r"\b(what|which|whom?|whose|when|where|how|why)\b"
@@ -38,27 +38,35 @@ def _any_group(w: Writer) -> groups.Group:
     return w.rng.choices(makers, [5, 4, 1, 2])[0](w)
 
 
-# In percent.
+# Relative to each other.
 SHARES: dict[Family, float] = {
     chains.forward: 23,
     chains.backward: 3.5,
-    plain: 13.5,
-    chains.composed: 9,
-    statement_question: 11,
+    plain: 11,
+    chains.composed: 12,
+    chains.two_steps: 2.5,
+    chains.of_either: 1.2,
+    lambda w: listing(w, groups.either(w)): 0.6,
+    lambda w: listing(w, groups.made_then(w)): 1.2,
+    statement_question: 13,
     lambda w: listing(w, groups.linked(w, 1)): 4.5,
     lambda w: listing(w, groups.linked(w, w.pick([2] * 8 + [3]))): 3.5,
-    lambda w: listing(w, groups.some_of_belonging(w)): 0.8,
-    lambda w: listing(w, groups.negated(w)): 1.3,
+    lambda w: listing(w, groups.some_of_belonging(w)): 1.3,
+    lambda w: listing(w, groups.negated(w)): 1.8,
     lambda w: listing(w, groups.dated(w)): 3,
     lambda w: listing(w, groups.compared(w)): 3,
     lambda w: listing(w, groups.whole_class(w)): 0.3,
     lambda w: counting(w, _any_group(w)): 3,
     chains.count_of_values: 1,
     superlative: 7.7,
-    choices.fact_check: 3,
+    most_of: 0.8,
+    choices.fact_check: 4,
+    choices.existence_check: 0.7,
+    choices.date_check: 0.7,
     choices.class_check: 0.8,
-    choices.comparison_check: 1.4,
+    choices.comparison_check: 1.8,
     choices.contest: 2.2,
+    choices.selection: 0.3,
     choices.alternatives: 0.5,
     decline: 4,
 }
@@ -94,10 +102,11 @@ def _typed(w: Writer, phrase: Phrase) -> Example:
     is_question = bool(_QUESTION.search(re.sub("⟦.*?⟧|(?<=⟧ )(who|which|when)", "", text)[:40]))
     if (simple := _WHAT_IS.fullmatch(text)) and w.chance(0.07):
         text = w.frame("embedding", question=simple.expand(r"\1 \3 \2"))
-    elif _OPEN_QUESTION.match(text) and phrase.graph and w.chance(0.04):
+    elif is_question and phrase.graph and w.chance(0.05):
         text = w.frame("polite", question=text)
     elif w.chance(0.15):
         text = re.sub("^(what|who|where|when) is ", r"\1's ", text)
+    text = with_slips(w, text)
     if w.chance(0.75) and text[-1] not in ".!?":
         text += "?" if is_question else w.pick([".", ""])
     example = to_example(replace(phrase, text=text))

@@ -5,16 +5,20 @@ from dataclasses import dataclass, replace
 
 from kbqa.training.synthetic import predicates
 from kbqa.training.synthetic.heads import Head, head_for, named_head
-from kbqa.training.synthetic.phrase import GENDERS, Unfit, plural
+from kbqa.training.synthetic.numbers import some_time, year_of
+from kbqa.training.synthetic.phrase import GENDERS, Unfit, naming, plural
 from kbqa.training.synthetic.phrasebook import Relation
 from kbqa.training.synthetic.predicates import Predicate
 from kbqa.training.synthetic.writer import Writer
 from query_graph.graph import (
     INSTANCES,
+    AlternativeConstraint,
     Constraint,
     EntityConstraint,
     QueryGraph,
+    TemporalConstraint,
     TypeConstraint,
+    backward,
 )
 
 
@@ -74,7 +78,18 @@ def linked(w: Writer, names: int) -> Group:
 
 def measured(w: Writer, measure: Relation, names: int) -> Group:
     item = w.subject(measure)
+    if names and w.chance(0.25) and w.is_any(item, ["country"]):
+        return _members(w, item)
     return Group(item, head_for(w, item, measure.of), _further(w, item, names))
+
+
+def _members(w: Writer, country: str) -> Group:
+    """As in "NATO members"."""
+    body = w.favourite(sorted(w.facts.values(country, "P463"), key=lambda id: int(id[1:])))
+    noun, constraints = w.vary("(member|member state)"), (EntityConstraint(body, backward("P463")),)
+    prefix = naming(body, w.short_name(body)) * w.chance(0.6)
+    of_body = Predicate(f"is of {w.name(body)}", constraints, prefix=prefix, clings=True)
+    return Group(country, Head(noun, plural(noun)), [of_body])
 
 
 def _besides(group: Group, predicate: Predicate) -> Group:
@@ -91,6 +106,29 @@ def dated(w: Writer) -> Group:
     date = w.weighted([date for date in w.book.dates if date.says])
     group = measured(w, date, w.pick([0, 1, 1, 1, 1, 2]))
     return _besides(group, predicates.dated(w, date, group.member))
+
+
+def made_then(w: Writer) -> Group:
+    """As in "films that X directed in 1990": the time is that of the work."""
+    date = w.weighted([date for date in w.book.dates if date.path == "P577"])
+    item = w.subject(date)
+    maker = w.weighted([r for r in _relations_of(w, item, []) if r.said])
+    deed = predicates.related(w, maker, item)
+    words, when, time = some_time(w, year_of(w.pick(w.objects(item, date))), pointed=0.5)
+    constraints = (*deed.constraints, TemporalConstraint(when, time, date.path))
+    dated = Predicate(f"{deed.words} {words}", constraints, deed.agent)
+    return Group(item, head_for(w, item, date.of), [dated])
+
+
+def either(w: Writer) -> Group:
+    """As in "books written by A or B"."""
+    relation = w.weighted([r for r in w.book.relations if r.is_common and _is_sayable_of(r)])
+    item = w.subject(relation)
+    first, second = (w.pick(w.objects(x, relation)) for x in (item, w.subject(relation)))
+    names = w.vary("(either |){} or {}").format(w.name(first), w.name(second))
+    constraints = (predicates.link(relation, first), AlternativeConstraint(second))
+    predicate = replace(predicates.clause(w, relation, names), constraints=constraints)
+    return Group(item, head_for(w, item, relation.of), [predicate])
 
 
 def compared(w: Writer) -> Group:
@@ -132,6 +170,9 @@ def some_of_belonging(w: Writer) -> Group:
     if w.chance(0.35):
         date = w.weighted(applying(w, [d for d in w.book.dates if d.says], group.member))
         return _besides(group, predicates.dated(w, date, group.member))
+    if w.chance(0.5):
+        relation = w.weighted(_relations_of(w, group.member, []))
+        return _besides(group, predicates.unrelated(w, relation, group.member))
     return _besides(group, *_further(w, group.member, 1))
 
 

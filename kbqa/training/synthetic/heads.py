@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from kbqa.training.synthetic.facts import ALIAS, LABEL
 from kbqa.training.synthetic.phrase import Unfit, naming, of_gender, plural
-from kbqa.training.synthetic.writer import Writer
+from kbqa.training.synthetic.writer import Writer, is_sayable
 from query_graph.graph import (
     Constraint,
     EntityConstraint,
@@ -66,7 +67,25 @@ def head_for(w: Writer, item: str, kinds: Sequence[str]) -> Head:
     return named_head(cls, noun, TypeConstraint(cls))
 
 
+def _office_noun(w: Writer, office: str) -> str:
+    """Its label, or an alias that ends in the title: "French president"."""
+    label = w.label(office)
+    title = label.partition(" of ")[0].lower()
+    aliases = [a for a in w.facts.values(office, ALIAS) if a.lower().endswith(f" {title}")]
+    return w.pick([label, *filter(is_sayable, aliases)])
+
+
 def _human_head(w: Writer, person: str) -> Head:
+    offices = [
+        office
+        for office in w.facts.values(person, "P39")
+        if any(map(w.book.patterns["office"].match, w.facts.values(office, LABEL)))
+    ]
+    if offices and w.chance(0.7):
+        office = w.pick(offices)
+        return named_head(
+            office, _office_noun(w, office), EntityConstraint(office, backward("P39"))
+        )
     is_woman = w.is_any(person, ["woman"])
     gender = "female" if is_woman else "male"
     says_gender = w.chance(0.45 if is_woman else 0.03)

@@ -10,7 +10,17 @@ from kbqa.training.synthetic.writer import Writer
 from query_graph.graph import EventTime, Period, Quantity, When
 
 _SCALES = {"trillion": 10**12, "billion": 10**9, "million": 10**6}
-_LIFE = {"P569": "was born", "P570": "died"}
+# What can date something else: a kind of thing, its date, and how that is said.
+_MOMENTS = (
+    *[("person", "P569", "was born"), ("person", "P570", "(died|died|passed away)")] * 2,
+    ("film", "P577", "(was released|came out|premiered)"),
+    ("album", "P577", "(was released|came out)"),
+    ("book", "P577", "(was published|came out)"),
+    ("company", "P571", "was (founded|established)"),
+    ("organisation", "P571", "was (founded|created|formed)"),
+    ("building", "P571", "was built"),
+    ("battle", "P585", "(happened|took place)"),
+)
 
 Time = tuple[str, When, Period | EventTime]
 
@@ -23,7 +33,8 @@ def year_of(date: str) -> int:
 
 def in_year(w: Writer, year: int) -> Time:
     words = w.vary("(in|in|in|in|in|in|in the year|during|back in)")
-    return f"{words} {year}", When.DURING, Period.years(year)
+    written = f"'{year % 100}" if 1950 <= year < 2000 and w.chance(0.04) else year
+    return f"{words} {written}", When.DURING, Period.years(year)
 
 
 def some_time(w: Writer, year: int, pointed: float) -> Time:
@@ -65,16 +76,16 @@ def event_time(w: Writer) -> Time:
     """A time given by an event, or by someone's birth or death."""
     when = w.pick([When.DURING] * 4 + [When.BEFORE, When.AFTER])
     word = when.value
-    if w.chance(0.5):
+    if w.chance(0.35):
         event = w.favourite(w.facts.subjects("P580", w.book.kinds["war"]))
         if when == When.DURING and w.chance(0.3):
             property, verb = w.pick([("P580", "(began|started|broke out)"), ("P582", "ended")])
             return f"when {w.name(event)} {w.vary(verb)}", when, EventTime(event, property)
         return f"{word} {w.name(event)}", when, EventTime(event)
-    property = w.pick(list(_LIFE))
-    person = w.favourite(w.facts.subjects(property, w.book.kinds["person"]))
-    word = w.vary("(when|when|when|in the year)") if when == When.DURING else word
-    return f"{word} {w.name(person)} {_LIFE[property]}", when, EventTime(person, property)
+    kind, property, verb = w.pick(_MOMENTS)
+    item = w.favourite(w.facts.subjects(property, w.book.kinds[kind]))
+    word = w.vary("(when|when|when|when|in the year|at the time)") if when == When.DURING else word
+    return f"{word} {w.name(item)} {w.vary(verb)}", when, EventTime(item, property)
 
 
 def nth(w: Writer, number: int) -> str:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from kbqa.training.synthetic.groups import Group, applying, belonging, measured
 from kbqa.training.synthetic.lists import describe
 from kbqa.training.synthetic.numbers import cardinal, nth
-from kbqa.training.synthetic.phrase import Phrase
+from kbqa.training.synthetic.phrase import Phrase, plural
 from kbqa.training.synthetic.phrasebook import Relation
 from kbqa.training.synthetic.predicates import Predicate, asked, finite, relative
 from kbqa.training.synthetic.writer import Writer
@@ -101,6 +101,17 @@ def _which_is(w: Writer, measure: Relation, group: Group, order: OrderConstraint
     else:
         subject = f"{w.vary('(which|which|what)')} {describe(w, group, many=False)}"
     return f"{subject} {asked(w, predicate, many=False)}"
+
+
+def most_of(w: Writer) -> Phrase:
+    """As in "Which of X's children had the most children?"."""
+    relation = w.weighted([r for r in w.book.relations if r.many and r.nouns and len(r.chain) == 1])
+    group = measured(w, relation, w.pick([0, 1]))
+    noun = w.pick([noun for noun in relation.nouns if "[" not in noun])
+    most = f"{w.vary('the (most|most|largest number of|highest number of)')} {plural(noun)}"
+    things = describe(w, group, many=False)
+    text = w.vary(f"(which|what) {things} (has|had) {most}", f"(what is |)the {things} with {most}")
+    return Phrase(text, group.graph(OrderConstraint(relation.path, True, counts=True)))
 
 
 def superlative(w: Writer) -> Phrase:

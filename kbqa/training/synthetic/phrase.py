@@ -9,6 +9,7 @@ import inflect
 
 from kbqa.datasets.example import Example
 from query_graph.graph import (
+    AlternativeConstraint,
     ChoiceConstraint,
     Constraint,
     EntityConstraint,
@@ -52,7 +53,9 @@ def extended(graph: QueryGraph, chain: tuple[Hop, ...]) -> QueryGraph:
     moved: list[Constraint] = []
     for constraint in graph.constraints:
         assert not isinstance(constraint, ChoiceConstraint)
-        moved.append(replace(constraint, node=constraint.node + len(chain)))
+        if not isinstance(constraint, AlternativeConstraint):
+            constraint = replace(constraint, node=constraint.node + len(chain))
+        moved.append(constraint)
     return QueryGraph(graph.topic, graph.chain + chain, tuple(moved), tense=Tense.BEST)
 
 

@@ -33,6 +33,7 @@ class Kind:
 class Relation:
     """What leads from an x to a y: another item, a text, a date or a quantity."""
 
+    name: str
     path: str  # Properties in order; "P131+" is transitive.
     of: Sequence[str] = ()  # The kinds of x, and below of y. Empty allows any.
     to: Sequence[str] = ()
@@ -44,6 +45,7 @@ class Relation:
     said: Sequence[str] = ()  # y "directed" x.
     ask: Sequence[str] = ()  # Whole questions that name x, and below that name y.
     back: Sequence[str] = ()
+    whether: Sequence[str] = ()  # Whole questions whether x has any y.
     described: Sequence[str] = ()  # Whole noun phrases for y.
     prefix: str = ""  # y may stand before a noun by its "name" or its "demonym".
     many: bool = False  # An x often has several y.
@@ -112,7 +114,7 @@ def _read(path: Path) -> dict[str, Any]:
 
 def _relations(pattern: str) -> list[Relation]:
     paths = sorted(_DATA.glob(pattern))
-    return [Relation(**entry) for path in paths for entry in _read(path).values()]
+    return [Relation(name, **entry) for path in paths for name, entry in _read(path).items()]
 
 
 def _statements() -> list[Statement]:

@@ -5,18 +5,20 @@ from collections.abc import Sequence
 from string import Formatter
 
 from kbqa.training.synthetic.facts import LABEL, YEAR
-from kbqa.training.synthetic.numbers import event_time, in_year, nth, some_time, year_of
+from kbqa.training.synthetic.numbers import Time, event_time, in_year, nth, some_time, year_of
 from kbqa.training.synthetic.phrase import Phrase, Unfit, naming, plural
 from kbqa.training.synthetic.phrasebook import Statement
 from kbqa.training.synthetic.writer import Writer
 from query_graph.graph import (
     SUBJECT,
     VALUE,
+    EventTime,
     Hop,
     OrderConstraint,
     QueryGraph,
     RoleConstraint,
     TemporalConstraint,
+    When,
 )
 
 _TRIES = 40  # To find an office among the many posts that are none.
@@ -56,19 +58,36 @@ def _fill(w: Writer, entry: Statement, templates: Sequence[str]) -> Phrase:
             year = year_of(row[YEAR])
             if entry.exact:
                 words[slot], when, time = in_year(w, year)
-            elif w.chance(0.18) and entry.property in ("P6", "P35", "P39"):
+            elif w.chance(0.33 if entry.property in ("P6", "P35", "P39") else 0.08):
                 words[slot], when, time = event_time(w)
             else:
                 words[slot], when, time = some_time(w, year, pointed=0.78)
             graph = graph.constrained(TemporalConstraint(when, time))
-        elif slot == "nth":
+        elif slot in ("peer", "next"):
+            peer = _row(w, entry, frozenset())[entry.target]
+            words[slot], when, time = _beside(w, peer) if slot == "peer" else _following(w)
+            graph = graph.constrained(TemporalConstraint(when, time))
+            graph = graph.constrained(OrderConstraint(None, descending=when == When.BEFORE))
+        elif slot in ("nth", "number"):
             is_long_line = entry.office or entry.title
             place = w.rng.randint(2, 45) if is_long_line and w.chance(0.6) else w.pick([2, 2, 3])
-            words[slot] = nth(w, place)
+            words[slot] = nth(w, place) if slot == "nth" else str(place)
             graph = graph.constrained(OrderConstraint(None, False, offset=place - 1))
         elif slot not in words:
             words[slot] = _words(w, entry, row, slot)
     return w.marked(template.format(**words), graph, [row[entry.target]])
+
+
+def _beside(w: Writer, peer: str) -> Time:
+    when = w.pick([When.BEFORE, When.AFTER])
+    return f"{w.vary('(|||right |just )')}{when} {w.name(peer)}", when, EventTime(peer)
+
+
+def _following(w: Writer) -> Time:
+    words, when, time = event_time(w)
+    if when != When.AFTER:
+        raise Unfit
+    return words, when, time
 
 
 def _row(w: Writer, entry: Statement, roles: frozenset[str]) -> dict[str, str]:

@@ -103,16 +103,27 @@ class Writer:
         """The item by its label, an alias or a surname, and now and then mistyped."""
         name = label = self.label(item)
         aliases = [a for a in self.facts.values(item, ALIAS) if _is_in_use(a, label)]
-        if aliases and self.chance(0.12):
+        is_known_by_initials = any(alias.isupper() for alias in aliases) and not self.is_person(
+            item
+        )
+        if aliases and self.chance(0.35 if is_known_by_initials else 0.12):
             name = min(self.rng.choices(aliases, k=2), key=len)
         elif self.is_person(item) and re.fullmatch(r"\w+ [A-Z][a-z]{3,}", label):
-            name = label.split()[1] if self.chance(0.1) else label
-        if len(name) > 7 and self.chance(0.015):
-            at = self.rng.randrange(2, len(name) - 2)
-            if name[at : at + 2].isalpha():
-                slip = self.pick([name[at + 1], name[at + 1] + name[at], name[at] + name[at:][:2]])
-                name = name[:at] + slip + name[at + 2 :]
-        return name
+            name = label.split()[1] if self.chance(0.16) else label
+        return self.mistyped(name) if len(name) > 7 and self.chance(0.025) else name
+
+    def short_name(self, item: str) -> str:
+        label = self.label(item)
+        aliases = (a for a in self.facts.values(item, ALIAS) if _is_in_use(a, label))
+        return min((label, *aliases), key=len)
+
+    def mistyped(self, words: str) -> str:
+        """With a letter dropped, swapped or doubled."""
+        at = self.rng.randrange(2, len(words) - 2)
+        if not words[at : at + 2].isalpha():
+            return words
+        slip = self.pick([words[at + 1], words[at + 1] + words[at], words[at] + words[at:][:2]])
+        return words[:at] + slip + words[at + 2 :]
 
     def name(self, item: str) -> str:
         """The marked name, after "the" where English wants one."""
@@ -148,9 +159,10 @@ class Writer:
                     # "Wife" needs a woman to be the right word, but it narrows nothing.
                     graph = graph.constrained(of_gender(gender)) if mark == gender else graph
                 case _:
-                    referents = [r for r in referents if self.facts.is_a(r, mark)]
-                    graph = graph.constrained(TypeConstraint(mark))
-                    replacement = naming(mark, words)
+                    cls = mark.removeprefix("implied-")
+                    referents = [r for r in referents if self.facts.is_a(r, cls)]
+                    graph = graph.constrained(TypeConstraint(cls))
+                    replacement = naming(cls, words) if cls == mark else words
             text = text.replace(f"[{mark} {words}]", replacement)
         if not referents:
             raise Unfit
