@@ -24,7 +24,7 @@ def train(
         ChannelChoice, typer.Option(help="Train one channel alone, for an ablation.")
     ] = ChannelChoice.DOUBLE,
     seed: Annotated[int, typer.Option(min=0, max=2**32 - 1)] = 0,
-    epochs: Annotated[int, typer.Option(min=1, max=1000)] = 8,
+    epochs: Annotated[int, typer.Option(min=1, max=1000)] = 12,
     exclude: Annotated[
         list[Path] | None,
         typer.Option(

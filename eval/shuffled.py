@@ -20,6 +20,10 @@ class ShuffledLexicon(SememeKB):
         self._seed = seed
         self._partners = cache(self._draw_partners)
 
+    @property
+    def fingerprint(self) -> str:
+        return f"{super().fingerprint} shuffled {self._seed}"
+
     def senses(self, word: str, lang: str = "en") -> tuple[Sense, ...]:
         forms = self.base_forms(word, lang)
         return super().senses(self._partners(lang)[forms[0]], lang) if forms else ()

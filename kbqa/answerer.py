@@ -91,12 +91,13 @@ class KBQA:
 
         Raises `QuestionError` for an empty or overlong question.
         """
-        tidied, code = tidy(question), language_code(lang) or "en"
+        tidied, code = tidy(question), language_code(lang)
         parsed = Question.parse(tidied.text)
         pinned = {_locate(name, id, parsed): id for name, id in (items or {}).items()}
         try:
             with self._reader.kb.deadline():
                 parse = self._reader.read(parsed, code, pinned)
+                code = code or parse.question.lang
                 if not parse.readings or (parse.tags.readable < 0 and not reading):
                     reason = why_no_reading(parse)
                     return Result(
@@ -140,7 +141,10 @@ class KBQA:
         verdict = decide(parse, model.decision, kb, relations, lang)
         if chosen is None:
             best, outcome = verdict.ranking[0].reading, verdict.outcome
-            confidence, reason = verdict.confidence, doubt(parse, verdict)
+            confidence, reason = (
+                verdict.confidence,
+                doubt(parse, verdict, model.vocabulary.common_words),
+            )
         elif 1 <= chosen <= len(verdict.ranking):
             ranked = verdict.ranking[chosen - 1]
             best, confidence, reason = ranked.reading, ranked.probability, None
@@ -149,7 +153,7 @@ class KBQA:
             raise InputError(
                 f"there is no reading {chosen}; choose from 1 to {len(verdict.ranking)}"
             )
-        explainer = Explainer(tidied, parse, relations, model.vocabulary)
+        explainer = Explainer(tidied, parse, relations, model.vocabulary, self._reader.words)
         result = Result(
             tidied.typed,
             Status.NOT_UNDERSTOOD,

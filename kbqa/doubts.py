@@ -1,9 +1,12 @@
 """When to decline a question, and the reason to give."""
 
-from kbqa.ranker.parse import Parse
-from kbqa.verdict import Verdict
+from collections.abc import Container
 
-MIN_CONFIDENCE = 0.3
+from kbqa.linking.linker import Link
+from kbqa.ranker.parse import Parse, links
+from kbqa.verdict import MIN_CONFIDENCE, Verdict
+
+_TITLES = ("dame", "dr", "jr", "lady", "lord", "mr", "mrs", "ms", "saint", "sir", "sr", "st")
 _CLEAR_NAME = 2.0  # Log-odds from which words that a reading passes over count as a name.
 
 
@@ -14,7 +17,19 @@ def why_no_reading(parse: Parse) -> str:
     return f'found nothing that fits "{parse.question.as_typed(name.span)}" in the KB'
 
 
-def doubt(parse: Parse, verdict: Verdict) -> str | None:
+def _is_another(link: Link, common_words: Container[str]) -> bool:
+    """Whether the name says more than fits the item: a Mary Smith is not Maggie Smith."""
+    is_person = "Q5" in link.item.classes
+    if not is_person and not link.item.description:
+        return False  # Nothing is known to compare with.
+    shortest = 2 if is_person else 4  # A place may be followed by its region's abbreviation.
+    return any(
+        len(word) >= shortest and word not in common_words and word not in _TITLES
+        for word in link.leftover
+    )
+
+
+def doubt(parse: Parse, verdict: Verdict, common_words: Container[str]) -> str | None:
     """Why the best reading is not good enough, if it isn't."""
     best, count = verdict.ranking[0].reading, len(verdict.outcome.answers)
     names = parse.unused_names(best).items()
@@ -27,6 +42,7 @@ def doubt(parse: Parse, verdict: Verdict) -> str | None:
             if not lit.quantity or lit.place != count
         ),
         *parse.unused_negations(best),
+        *(mention.span for mention, link in links(best) if _is_another(link.value, common_words)),
     ]
     if unused:
         return f'could not make use of "{parse.question.as_typed(unused[0])}"'

@@ -11,6 +11,7 @@ from kbqa.ranker.mention import RankedMention
 from kbqa.ranker.parse import Parse, Reading, links
 from kbqa.ranker.relations import Relations
 from kbqa.ranker.vocabulary import Slot, Vocabulary
+from kbqa.ranker.words import Words
 from kbqa.result import AttendedSememe, Entity, Explanation, RankedReading
 from kbqa.tidying import Tidied
 from kbqa.verdict import Verdict
@@ -28,6 +29,7 @@ class Explainer:
     parse: Parse
     relations: Relations
     vocabulary: Vocabulary
+    words: Words
 
     def wording(self, reading: Reading) -> Wording:
         items = self.vocabulary.implied_labels | {
@@ -69,7 +71,7 @@ class Explainer:
 
     def _sememes(self, reading: Reading) -> tuple[AttendedSememe, ...]:
         question, attention = self.parse.question, reading.topic.attention
-        rows = self.relations.question_sememes(question)
+        rows = self.words.question_sememes(question)
         places = np.unravel_index(np.argsort(-attention, axis=None)[:_SEMEMES], attention.shape)
         return tuple(
             AttendedSememe(self.vocabulary.sememes[row - 1], question.words[word], round(weight, 3))
@@ -81,7 +83,7 @@ class Explainer:
 
     def _cosine(self, reading: Reading, channel: int) -> float:
         hops = [
-            (mention, Slot(place), hop)
+            (mention, Slot.LAST if place else Slot.FIRST, hop)
             for mention, branch in reading.used
             for place, hop in enumerate(branch.value.path)
         ]

@@ -63,6 +63,12 @@ class SememeKB:
         return map(self._archive.sense, range(len(self)))
 
     @property
+    def fingerprint(self) -> str:
+        """Changes when the KB does, for caches of what was looked up in it."""
+        status = self.path.stat()
+        return f"{self.path.resolve()} {status.st_size} {status.st_mtime_ns}"
+
+    @property
     def licences(self) -> str:
         """The licence notices of the wordnets that the words and glosses come from."""
         return self._archive.text("NOTICE.txt")

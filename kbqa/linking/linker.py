@@ -5,10 +5,17 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from rapidfuzz import fuzz
+from rapidfuzz import fuzz, process
 
 from kbqa.linking.question import Name, Question, Span, overlap
-from kbqa.linking.search import SEARCH_LIMIT, has_exact, search, search_parts, search_text
+from kbqa.linking.search import (
+    SEARCH_LIMIT,
+    best_spelling,
+    has_exact,
+    search,
+    search_parts,
+    spellings,
+)
 from kbqa.wikidata.items import Item, describe
 from kbqa.wikidata.kb import Hit, KnowledgeBase
 from kbqa.wikidata.name_rules import WIKIMEDIA_PAGES
@@ -17,7 +24,7 @@ from sememe_kb import SememeKB
 
 _REMEMBERED_LIMIT = 3
 MAX_LINKS = SEARCH_LIMIT + _REMEMBERED_LIMIT
-EVIDENCE_SIZE = 18
+EVIDENCE_SIZE = 19
 
 # For a phrase that training met and search alone gets wrong ("movies", "american"): how often
 # it meant each item.
@@ -30,6 +37,7 @@ class Link:
     evidence: tuple[float, ...]
     matched: str  # The label or alias that the name resembles.
     is_exact: bool
+    leftover: tuple[str, ...]  # Words of the name that nothing known of the item resembles.
 
 
 def link(
@@ -42,8 +50,14 @@ def link(
     pinned: Mapping[Span, str],
 ) -> list[list[Link]]:
     """The candidates for each name, in two round trips; three if a likely name is unknown."""
-    texts = {name: search_text(question, name, lexicon) for name in names}
-    hits = search(kb, (text for name, text in texts.items() if name.span not in pinned), lang)
+    options = {n: spellings(question, n, lexicon) for n in names if n.span not in pinned}
+    hits = search(kb, (text for some in options.values() for text in some), lang)
+    texts = {
+        name: best_spelling(options[name], hits, memory)
+        if name in options
+        else question.phrase(name.span)
+        for name in names
+    }
     known = [
         name.span
         for name, text in texts.items()
@@ -115,8 +129,16 @@ def weigh(
             name.is_class,
             min(name.span[1] - name.span[0], 4) / 4,
         )
-        links.append(Link(item, tuple(map(float, evidence)), matched, matched == wanted))
+        known = f"{matched} {label} {normalise(item.description)}".split()
+        unlike = (w for w in wanted.split() if not _resembles_any(w, known))
+        leftover = () if count or matched == wanted else tuple(unlike)
+        features = tuple(map(float, (*evidence, min(len(leftover), 2))))
+        links.append(Link(item, features, matched, matched == wanted, leftover))
     return links
+
+
+def _resembles_any(word: str, others: Sequence[str]) -> bool:
+    return process.extractOne(word, others, scorer=fuzz.ratio, score_cutoff=70) is not None
 
 
 def profile(item: Item) -> list[str]:

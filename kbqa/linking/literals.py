@@ -9,6 +9,7 @@ from decimal import Decimal
 from dateutil import parser as date_parser
 from text_to_num import Token, find_numbers
 
+from kbqa.linking.languages import DECIMAL_COMMA, SCALES, SPELLED_NUMBERS, UNSPACED
 from kbqa.linking.question import Question, Span, overlap
 from kbqa.linking.units import to_si
 from query_graph.graph import Period, Quantity
@@ -34,12 +35,19 @@ _YEARS = re.compile(
     rf"(?:(?<=between ){_YEAR} +and +{_YEAR}|\b{_YEAR} *(?:-|to|until|through) *{_YEAR})\b"
 )
 _DECADE = re.compile(r"\b(\d{3}0|[2-9]0)'?s\b")
+_SHORT_YEAR = re.compile(r"(?<!\S)'([3-9]\d)\b")
 _ERA = re.compile(r"\b(\d{1,4}) *(bce?|b\.c|ad|ce)\b")
-_NUMERAL = re.compile(
-    r"(?<![\w.,])((?:(?<!\S)-)?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?)(st\b|nd\b|rd\b|th\b)?"
+_LETTER = rf"[^\W{UNSPACED}]"
+_NUMERAL = (
+    rf"(?<!{_LETTER})(?<![.,])((?:(?<!\S)-)?(?:\d{{1,3}}(?:GROUP\d{{3}})+(?!\d)|\d+)(?:POINT\d+)?)"
+    r"(st\b|nd\b|rd\b|th\b)?"
 )
-_SCALE = re.compile(r"( *(?:thousand|million|billion|trillion|bn)|k)\b")
-_POWERS = {"k": 3, "thousand": 3, "million": 6, "billion": 9, "bn": 9, "trillion": 12}
+_WITH_POINT = re.compile(_NUMERAL.replace("GROUP", ",").replace("POINT", r"\."))
+_WITH_COMMA = re.compile(_NUMERAL.replace("GROUP", "[. ]").replace("POINT", "[,.]"))
+_SCALES = {
+    power: re.compile(rf"(?: *(?:{words}){'|k' * (power == 3)})(?!{_LETTER})")
+    for power, words in SCALES.items()
+}
 _CENTURY = re.compile(r"[ -]+century\b")
 _MAX_PLACE = 1000
 
@@ -69,6 +77,8 @@ def _periods(question: Question) -> Iterator[Literal]:
         first = int(match[1]) + (1900 if len(match[1]) == 2 else 0)
         length = 100 if first % 100 == 0 and first < 2000 else 10  # "The 1800s".
         yield Literal(_words(question, match.span()), Period.years(first, first + length - 1))
+    for match in _SHORT_YEAR.finditer(question.plain):
+        yield Literal(_words(question, match.span()), Period.years(1900 + int(match[1])))
     for match in _ERA.finditer(question.plain):
         year = 1 - int(match[1]) if match[2].startswith("b") else int(match[1])
         yield Literal(_words(question, match.span()), Period.years(year))
@@ -86,15 +96,17 @@ def _calendar_period(text: str) -> Period | None:
 
 
 def _numerals(question: Question) -> Iterator[Literal]:
-    for match in _NUMERAL.finditer(question.plain):
-        amount = Decimal(match[1].replace(",", ""))
+    has_comma = question.lang in DECIMAL_COMMA
+    for match in (_WITH_COMMA if has_comma else _WITH_POINT).finditer(question.plain):
+        digits = re.sub(r"[. ](?=\d{3}(?!\d))" if has_comma else ",", "", match[1])
+        amount = Decimal(digits.replace(",", "."))
         if match[2]:
             yield from _ordinal(question, match.span(), int(amount))
         else:
             yield _cardinal(question, match.span(), amount)
 
 
-class _Word(Token):
+class _Word(Token):  # type: ignore[misc]
     def __init__(self, text: str) -> None:
         self._text = text
 
@@ -103,8 +115,11 @@ class _Word(Token):
 
 
 def _number_words(question: Question) -> Iterator[Literal]:
+    if question.lang not in SPELLED_NUMBERS:
+        return
     places = [n for n, word in enumerate(question.words) if word != "-"]  # "twenty-first"
-    for number in find_numbers([_Word(question.words[n]) for n in places], "en", threshold=0):
+    words = [_Word(question.words[n]) for n in places]
+    for number in find_numbers(words, question.lang, threshold=0):
         span = question.characters((places[number.start], places[number.end - 1] + 1))
         if number.is_ordinal:
             yield from _ordinal(question, span, int(number.value))
@@ -122,8 +137,10 @@ def _ordinal(question: Question, span: Span, number: int) -> Iterator[Literal]:
 
 def _cardinal(question: Question, span: Span, amount: Decimal) -> Literal:
     start, end = span
-    if scale := _SCALE.match(question.plain, end):
-        amount, end = amount.scaleb(_POWERS[scale[1].strip()]), scale.end()
+    for power, words in _SCALES.items():
+        if scale := words.match(question.plain, end):
+            amount, end = amount.scaleb(power), scale.end()
+            break
     if converted := to_si(amount, question.plain[end:]):
         amount, length = converted
         return Literal(_words(question, (start, end + length)), quantity=Quantity(amount, si=True))

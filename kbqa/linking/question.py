@@ -1,20 +1,20 @@
 """A question, split into words and encoded once for every later step."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from kbqa.errors import QuestionError
-from sememe_kb.encoder import Encoder
-
-MAX_CHARACTERS = 1000
+from kbqa.linking.languages import UNSPACED
+from sememe_kb.encoder import Encoder, Encoding
 
 Span = tuple[int, int]
 
-_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # Kana and Han: each character counts as a word.
-_WORD = re.compile(rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+|\S")
+# In Chinese and Japanese, a run of katakana or any other single character counts as a word.
+_WORD = re.compile(rf"[ァ-ヺー]+|[{UNSPACED}]|[^\W{UNSPACED}]+|\S")
 _PLAIN = str.maketrans("’‘`´“”„–—", "''''\"\"\"--")
 
 
@@ -32,19 +32,16 @@ class Question:
     plain: str  # Lower case, with plain quotes and spaces; as long as `text`, less its last "?".
     spans: tuple[Span, ...]  # Of each word, in characters.
     words: tuple[str, ...]
+    lang: str = "en"  # One of `LANGUAGES`.
 
     @classmethod
-    def parse(cls, text: str) -> "Question":
-        if len(text) > MAX_CHARACTERS:
-            raise QuestionError(
-                f"the question has {len(text):,} characters; shorten it to {MAX_CHARACTERS:,}"
-            )
+    def parse(cls, text: str, lang: str = "en") -> "Question":
         plain = "".join(c.lower()[0] if c.isprintable() else " " for c in text).translate(_PLAIN)
         if not plain.strip():
-            raise QuestionError('the question is empty; ask one, such as "Who wrote Dracula?"')
-        plain = plain.rstrip(" ?？!.") or plain
+            raise QuestionError('the question has no words; ask one, such as "Who wrote Hamlet?"')
+        plain = plain.rstrip(" ?？!！.。") or plain
         spans = tuple(word.span() for word in _WORD.finditer(plain))
-        return cls(text, plain, spans, tuple(plain[start:end] for start, end in spans))
+        return cls(text, plain, spans, tuple(plain[start:end] for start, end in spans), lang)
 
     def characters(self, words: Span) -> Span:
         return self.spans[words[0]][0], self.spans[words[1] - 1][1]
@@ -60,9 +57,21 @@ class Question:
     def as_typed(self, words: Span) -> str:
         return self.text[slice(*self.characters(words))]
 
+    def respelled(self, words: Sequence[str]) -> "Question":
+        plain = self.plain
+        for (start, end), word in reversed(list(zip(self.spans, words, strict=True))):
+            plain = plain[:start] + word + plain[end:]
+        return Question.parse(plain, self.lang)
+
     def encode(self, encoder: Encoder) -> NDArray[np.float32]:
         """A vector for each word: the mean of its pieces."""
-        encoding = encoder.encode(self.plain + "?")
+        return self.pool(encoder.encode(self.encoded_text))
+
+    @property
+    def encoded_text(self) -> str:
+        return self.plain + "?"
+
+    def pool(self, encoding: Encoding) -> NDArray[np.float32]:
         pieces, words = np.array(encoding.offsets).reshape(-1, 2), np.array(self.spans)
         inside = (pieces[:, 0] < words[:, 1:]) & (words[:, :1] < pieces[:, 1])
         shares = (inside / inside.sum(axis=1, keepdims=True).clip(min=1)).astype(np.float32)

@@ -1,7 +1,8 @@
 """Searches the KB for a question's names, the way its labels spell them."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 
+from kbqa.linking.inflection import russian_nominatives
 from kbqa.linking.question import Name, Question
 from kbqa.wikidata.kb import Hit, KnowledgeBase
 from kbqa.wikidata.names import normalise
@@ -11,16 +12,36 @@ SEARCH_LIMIT = 10
 _HITS_PER_PART = 3
 
 
-def search_text(question: Question, name: Name, lexicon: SememeKB) -> str:
-    """What to search for: classes are labelled in the singular."""
+def spellings(question: Question, name: Name, lexicon: SememeKB) -> tuple[str, ...]:
+    """What to search for: labels are in the nominative, and those of classes in the singular."""
     phrase = " ".join(question.phrase(name.span).split())
-    if not name.is_class:
-        return phrase
+    if question.lang == "en":
+        return (_singular(phrase, lexicon) if name.is_class else phrase,)
+    bases = lexicon.base_forms(phrase, question.lang)[:1]
+    nominatives = russian_nominatives(phrase) if question.lang == "ru" else []
+    options = (*bases, phrase, *nominatives) if name.is_class else (phrase, *nominatives, *bases)
+    return tuple(dict.fromkeys(options))
+
+
+def _singular(phrase: str, lexicon: SememeKB) -> str:
     head, joint, rest = phrase.partition(" of ")
     *modifiers, noun = head.split()
     if noun.endswith(("s", "men")) and not noun.endswith(("ss", "series", "species")):
         noun = next((form for form in lexicon.base_forms(noun) if form != noun), noun)
     return " ".join([*modifiers, noun]) + joint + rest
+
+
+def best_spelling(
+    options: Sequence[str], hits: Mapping[str, Sequence[Hit]], remembered: Container[str]
+) -> str:
+    """The first that is remembered, else some item's label, else its alias, else like any name."""
+
+    def merit(text: str) -> tuple[bool, ...]:
+        labels = [hit for hit in hits[text] if not hit.is_alias]
+        is_label, is_name = has_exact(text, labels), has_exact(text, hits[text])
+        return normalise(text) in remembered, is_label, is_name, bool(hits[text])
+
+    return max(options, key=merit)
 
 
 def search(kb: KnowledgeBase, texts: Iterable[str], lang: str) -> dict[str, list[Hit]]:

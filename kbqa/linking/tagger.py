@@ -1,4 +1,4 @@
-"""Finds the words of a question that name an item or a class."""
+"""Finds the words of a question that name an item or a class, and its language."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from onnxruntime import InferenceSession
 
+from kbqa.linking.languages import LANGUAGES
 from kbqa.linking.question import Name, Span, overlap
 
 MAX_NAME_WORDS = 14
@@ -14,12 +15,14 @@ NO_NAME, ITEM, CLASS = range(3)
 _MAX_NAMES = 5  # Each costs a request on live Wikidata.
 _MIN_LOG_ODDS = -4.5
 _SURE_LOG_ODDS = 8.0
+_ENGLISH_LEAD = 3.0  # A foreign title must not make an English question foreign.
 
 
 @dataclass(frozen=True, slots=True)
 class Tags:
     names: dict[Name, float]  # With their log-odds, best first. They may overlap.
     readable: float  # The log-odds that some query graph reads the question.
+    lang: str
 
     def with_names(self, spans: Collection[Span]) -> "Tags":
         """These tags, given that the spans are names."""
@@ -29,7 +32,7 @@ class Tags:
 
 
 def tag(session: InferenceSession, vectors: NDArray[np.float32]) -> Tags:
-    spans, readable = session.run(None, {"vectors": vectors[None]})
+    spans, readable, languages = session.run(None, {"vectors": vectors[None]})
     logits = spans[0]  # By first word, length and kind.
     odds = np.logaddexp(logits[..., ITEM], logits[..., CLASS]) - logits[..., NO_NAME]
     starts, extras = np.indices(odds.shape)
@@ -40,4 +43,5 @@ def tag(session: InferenceSession, vectors: NDArray[np.float32]) -> Tags:
         if rank == 0 or odds[start, extra] > _MIN_LOG_ODDS:
             is_class = logits[start, extra, CLASS] > logits[start, extra, ITEM]
             names[Name((start, start + extra + 1), bool(is_class))] = float(odds[start, extra])
-    return Tags(names, float(readable[0]))
+    languages[0, LANGUAGES.index("en")] += _ENGLISH_LEAD
+    return Tags(names, float(readable[0]), LANGUAGES[languages.argmax()])

@@ -3,10 +3,13 @@
 import re
 from decimal import Decimal
 
+from kbqa.linking.languages import UNSPACED
+
 # A closed list: a general unit library reads "in", "a", "people" and "us" as units too.
 _LENGTHS = {
-    "m|meters?|metres?": "1",
-    "kms?|kilometers?|kilometres?": "1000",
+    "m|meter[sn]?|m[eè]tres?|metr(?:os?|i)|м|метр(?:а|ов)?|米|メートル": "1",
+    "kms?|kilometer[sn]?|kilom[eè]tres?|(?:kil[oó]|quilô|chilo)metr(?:os?|i)|км|километр(?:а|ов)?"
+    "|公里|キロメートル": "1000",
     "cm|centimeters?|centimetres?": "0.01",
     "mm|millimeters?|millimetres?": "0.001",
     "mi|miles?": "1609.344",
@@ -31,12 +34,17 @@ _OTHERS = {
     "days?": "86400",
     "years?": "31557600",
 }
+_SQUARE = r"square|sq\.?|quadrat|vierkante|квадратных|кв\.?|平方"
+_SQUARED = r"\^?[2²]| (?:cuadrados|carrés|quadrati|quadrados)"
 _FACTORS = [
-    (re.compile(rf"[ -]*(?:{pattern})(?!\w)"), factor)
+    (re.compile(rf"[ -]*(?:{pattern})(?![^\W{UNSPACED}])"), factor)
     for pattern, factor in (
         *((pattern, Decimal(factor)) for pattern, factor in _OTHERS.items()),
         *(
-            (rf"(?:square|sq\.?) *(?:{pattern})|(?:{pattern})\^?[2²]", Decimal(factor) ** 2)
+            (
+                rf"(?:{_SQUARE}) *(?:{pattern})|(?:{pattern})(?:{_SQUARED})",
+                Decimal(factor) ** 2,
+            )
             for pattern, factor in _LENGTHS.items()
         ),
         *((pattern, Decimal(factor)) for pattern, factor in _LENGTHS.items()),

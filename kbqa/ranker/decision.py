@@ -8,9 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kbqa.linking.question import Name
+from kbqa.ranker.mention import RankedMention
 from kbqa.ranker.parse import Parse, Reading, links
 from query_graph.graph import QueryGraph
 
+_ALSO_FOR_CONFIDENCE = ("links", "paths", "outline", "has_result", "inexact", "leftover")
 _CLEAR_LEAD = 1.0  # In log-probability.
 
 
@@ -39,9 +41,13 @@ def _weigh(weights: Mapping[str, float], features: Mapping[str, float]) -> float
     return sum(weight * features[name] for name, weight in weights.items())
 
 
+def _is_class(mention: RankedMention) -> bool:
+    return isinstance(mention.source, Name) and mention.source.is_class
+
+
 def ranking_features(reading: Reading, has_result: bool) -> dict[str, float]:
     linked = list(links(reading))
-    classes = [m for m, _ in linked if isinstance(m.source, Name) and m.source.is_class]
+    classes = [m for m, _ in linked if _is_class(m)]
     spans = sum(mention.score for mention, _ in reading.used)
     named = sum(mention.score for mention, _ in linked)
     branches = sum(branch.score for _, branch in reading.used)
@@ -57,6 +63,8 @@ def ranking_features(reading: Reading, has_result: bool) -> dict[str, float]:
         "name_count": len(linked) - len(classes),
         "class_count": len(classes),
         "inexact": sum(not link.value.is_exact for _, link in linked),
+        "leftover": sum(len(link.value.leftover) for _, link in linked),
+        "hops": len(reading.graph.chain),
     }
 
 
@@ -65,10 +73,13 @@ def confidence_features(
 ) -> dict[str, float]:
     ranking = ranking_features(reading, has_result)
     unused = [odds for name, odds in parse.unused_names(reading).items() if not name.is_class]
+    passed_over = [odds for name, odds in parse.unused_names(reading).items() if name.is_class]
     share = min(max(probability, 1e-3), 1 - 1e-3)
     return {
-        **{name: ranking[name] for name in ("links", "paths", "outline", "has_result", "inexact")},
+        **{name: ranking[name] for name in _ALSO_FOR_CONFIDENCE},
         "bias": 1.0,
+        "only_classes": all(_is_class(mention) for mention, _ in links(reading)),
+        "unused_class": max(0.0, max(passed_over, default=-4) + 4),
         "lead": math.log(share / (1 - share)),
         "weakest_name": min(0.0, *(mention.score - 2 for mention, _ in links(reading))),
         "unused_name": max(0.0, max(unused, default=-2) + 2),

@@ -1,5 +1,6 @@
 """A trained model on disk: three ONNX graphs, the properties' vectors, and one JSON file."""
 
+import hashlib
 import json
 import os
 from dataclasses import asdict, dataclass
@@ -57,6 +58,14 @@ class Model:
         except Exception as error:  # Neither safetensors nor ONNX Runtime has a narrower base.
             raise _unusable(folder, error) from error
 
+    @property
+    def fingerprint(self) -> str:
+        """Tells one trained model from another."""
+        try:
+            return hashlib.sha256((self.folder / "relations.onnx").read_bytes()).hexdigest()
+        except OSError as error:
+            raise _unusable(self.folder, error) from error
+
     def save(self) -> None:
         """Writes all but the ONNX graphs."""
         ids = np.array([int(id[1:]) for id in self.property_vectors], np.int32)
@@ -96,5 +105,6 @@ def _vocabulary(saved: dict[str, Any]) -> Vocabulary:
             for branch in saved["implied"]
         ),
         saved["implied_labels"],
+        tuple(saved["common_words"]),
         saved["memory"],
     )

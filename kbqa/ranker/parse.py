@@ -1,9 +1,9 @@
 """A question's candidate readings, and which of its words each leaves unexplained."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from kbqa.linking.languages import negations
 from kbqa.linking.linker import Link
 from kbqa.linking.literals import Literal
 from kbqa.linking.question import Name, Question, Span, overlap
@@ -14,9 +14,6 @@ from query_graph.branches import Use
 from query_graph.generator import Candidate, Scored
 
 Reading = Candidate[RankedMention]
-
-# Only a safety net: the ranker learns negation, but must never get away with dropping it.
-_NEGATION = re.compile(r"\b(?:not|never|no|non|neither|nor|without|except|excluding|\w+n't)\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,9 +32,7 @@ class Parse:
         return [lit for lit in self.literals if not self._explains(reading, lit.span)]
 
     def unused_negations(self, reading: Reading) -> list[Span]:
-        words = (
-            self.question.word_range(m.span()) for m in _NEGATION.finditer(self.question.plain)
-        )
+        words = map(self.question.word_range, negations(self.question.plain, self.question.lang))
         spans = [span for span in words if span and not self._explains(reading, span)]
         return spans[sum(branch.value.use == Use.NOT for _, branch in reading.used) :]
 

@@ -1,7 +1,7 @@
 """Runs the ranker's network, and turns its logits into proposals for the generator."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,20 +12,24 @@ from kbqa.linking.question import Name, Question
 from kbqa.ranker.inputs import focus_arrays, literal_anchor
 from kbqa.ranker.mention import RankedMention
 from kbqa.ranker.model import Model
-from kbqa.ranker.relations import QUESTION_SEMEMES, Relations, rows_of
-from kbqa.ranker.vocabulary import FORMS, ORDERS, TENSES, TIME_USES, USES, Slot
+from kbqa.ranker.relations import Relations
+from kbqa.ranker.vocabulary import FORMS, ORDERS, TENSES, TIME_USES, USES, Channels, Slot
+from kbqa.ranker.words import QUESTION_SEMEMES, Indices, Words, rows_of
 from query_graph.branches import Anchor, Branch, Sorting, Use
 from query_graph.generator import Scored
 from query_graph.graph import Hop
 
 T = TypeVar("T")
 Floats = NDArray[np.float32]
+Arrays = dict[str, NDArray[Any]]
 
 RELATION_INPUTS = ("property_vectors", "property_rows", "members", "hop_relation", "hop_traits")
 RELATION_OUTPUTS = ("relations", "directions", "domains", "priors")
 
 _FLOOR = -9.0  # Options less likely than this, in log-probability, are not proposed.
 _MAX_BRANCHES = 32
+_SHORTLIST = 40  # Hops, for each mention and slot.
+_SECOND_OPINION = 0.5  # What the last slot counts for in a path of one hop.
 
 
 class Found(NamedTuple):
@@ -37,7 +41,8 @@ class Found(NamedTuple):
 
 
 class Ranker:
-    def __init__(self, model: Model, relations: Relations) -> None:
+    def __init__(self, model: Model, relations: Relations, words: Words) -> None:
+        self._words = words
         self._relations = relations
         self._implied = (None, *model.vocabulary.implied)
         self._token_rows = rows_of(model.vocabulary.profile_tokens)
@@ -46,35 +51,62 @@ class Ranker:
         self._outputs = [output.name for output in self._session.get_outputs()]
         arrays = {name: getattr(relations, name) for name in RELATION_INPUTS}
         encoded = model.session("relations").run(RELATION_OUTPUTS, arrays)
-        self._fixed = {
-            **arrays,
-            **dict(zip(RELATION_OUTPUTS, encoded, strict=True)),
-            "relation_words": relations.words,
-            "word_sememes": relations.word_sememes,
-        }
+        self._encoded = dict(zip(RELATION_OUTPUTS, encoded, strict=True))
+        self._has_two_channels = model.channels == Channels.DOUBLE
+        self._all = np.arange(len(relations.members))
+        self._all_inputs = self._relation_inputs(self._all)[1]
 
     def rank(
         self, question: Question, vectors: Floats, found: Sequence[Found]
     ) -> list[RankedMention]:
         spans = [(mention.source.span, mention.links) for mention in found]
-        matches = np.zeros((1, len(vectors), len(self._relations.members)), np.int64)
-        words, relations, kinds = self._relations.matches(question).T
+        matches = np.zeros((1, len(vectors), len(self._all)), np.int64)
+        words, relations, kinds = self._relations.matches(question, self._words).T
         matches[0, words, relations] = kinds
         arrays = {
-            **self._fixed,
             **focus_arrays(len(vectors), spans, self._token_rows)._asdict(),
             "vectors": vectors[None],
-            "sememes": self._relations.question_sememes(question)[None],
+            "sememes": self._words.question_sememes(question)[None],
             "matches": matches,
             "owners": np.zeros(len(found), np.int64),
         }
-        outputs = self._session.run(None, {name: arrays[name] for name in self._inputs})
-        return [
-            self._mention(mention, dict(zip(self._outputs, scores, strict=True)))
-            for mention, *scores in zip(found, *outputs, strict=True)
-        ]
+        chosen = self._shortlist(arrays) if self._has_two_channels else self._all
+        hops, inputs = self._relation_inputs(chosen)
+        outputs = self._run(arrays | inputs | {"matches": matches[..., chosen]})
+        options = [self._relations.hops[n] for n in hops]
+        mentions = []
+        for mention, *values in zip(found, *outputs.values(), strict=True):
+            scores = dict(zip(outputs, values, strict=True))
+            for channel in ("word", "sememe"):  # Back from the shortlist to all relations.
+                cosines = np.zeros((len(Slot), len(self._all)), np.float32)
+                cosines[:, chosen], scores[channel] = scores[channel], cosines
+            mentions.append(self._mention(mention, scores, options))
+        return mentions
 
-    def _mention(self, found: Found, scores: dict[str, Floats]) -> RankedMention:
+    def _shortlist(self, arrays: Arrays) -> Indices:
+        """The word channel's best relations. Attention over the sememes of all would be slow."""
+        wordless = {
+            "relation_words": np.zeros_like(self._relations.words),
+            "word_sememes": self._relations.word_sememes[:1],
+        }
+        logits = self._run(arrays | self._all_inputs | wordless)["hops"]
+        count = min(_SHORTLIST, logits.shape[-1])
+        best = np.argpartition(-logits, count - 1)[..., :count]
+        return np.unique(self._relations.hop_relation[best])
+
+    def _relation_inputs(self, chosen: Indices) -> tuple[Indices, Arrays]:
+        _, hops, arrays = self._relations.subset(chosen)
+        relations, directions, domains, priors = self._encoded.values()
+        encoded = (relations[chosen], directions[hops], domains[hops], priors[:, hops])
+        return hops, {**arrays, **dict(zip(RELATION_OUTPUTS, encoded, strict=True))}
+
+    def _run(self, arrays: Arrays) -> dict[str, Floats]:
+        outputs = self._session.run(None, {name: arrays[name] for name in self._inputs})
+        return dict(zip(self._outputs, outputs, strict=True))
+
+    def _mention(
+        self, found: Found, scores: dict[str, Floats], options: Sequence[Hop]
+    ) -> RankedMention:
         # The item and its first hop are chosen together: each is evidence for the other.
         count = 1 + len(found.links)
         first = scores["links"][:count, None] + scores["hops"][Slot.FIRST] + scores["fit"][:count]
@@ -84,8 +116,8 @@ class Ranker:
             link.item.id: Scored(link, float(score))
             for link, score in zip(found.links, by_item[1:], strict=True)
         }
-        hops = {slot: _best(self._relations.hops, scores["hops"][slot], 4) for slot in Slot}
-        branches = self._branches(found, links, first, hops, scores["uses"])
+        hops = {slot: _best(options, scores["hops"][slot], 4) for slot in Slot}
+        branches = self._branches(found, links, first, hops, scores, options)
         return RankedMention(
             found.source,
             found.score,
@@ -105,12 +137,15 @@ class Ranker:
         links: dict[str, Scored[Link]],
         first: Floats,
         hops: dict[Slot, list[Scored[Hop]]],
-        use_logits: Floats,
+        scores: dict[str, Floats],
+        options: Sequence[Hop],
     ) -> Iterator[Scored[Branch]]:
         ids = list(links)
         rows = first[1:] if ids else first
-        starts = [(*divmod(n, rows.shape[1]), float(rows.flat[n])) for n in _top(rows.ravel(), 20)]
-        for option, use_score in _best(USES, use_logits, 5):
+        starts = [(divmod(n, len(first[0])), float(rows.flat[n])) for n in _top(rows.ravel(), 20)]
+        last = scores["hops"][Slot.LAST]
+        as_last = _SECOND_OPINION * (last - last.max())
+        for option, use_score in _best(USES, scores["uses"], 5):
             if option is None:
                 continue
             use, length = option
@@ -122,10 +157,11 @@ class Ranker:
                     link_score = links[anchor].score if isinstance(anchor, str) else 0.0
                     yield Scored(Branch(anchor, use), use_score + link_score)
                 continue
-            for row, column, start_score in starts:
+            for (row, column), start_score in starts:
                 if (start := anchors[row]) is None:
                     continue
-                for path, path_score in _paths(self._relations.hops[column], length, hops):
+                start_score += float(as_last[column]) if length == 1 else 0.0
+                for path, path_score in _paths(options[column], length, hops):
                     for reference, score in _references(start, use, hops):
                         total = use_score + start_score + path_score + score
                         yield Scored(Branch(start, use, path, reference), total)
@@ -136,7 +172,7 @@ def _paths(
 ) -> list[tuple[tuple[Hop, ...], float]]:
     if length == 1:
         return [((first,), 0.0)]
-    return [((first, second), score) for second, score in hops[Slot.SECOND]]
+    return [((first, second), score) for second, score in hops[Slot.LAST]]
 
 
 def _references(

@@ -3,35 +3,27 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
-from typing import TypeVar
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from kbqa.linking.question import Question
 from kbqa.ranker.vocabulary import Vocabulary
+from kbqa.ranker.words import FILLERS, Indices, Words, padded, rows_of
 from kbqa.wikidata.properties import Property
 from query_graph.branches import VALIDITY
 from query_graph.graph import SUBJECT, VALUE, Hop, backward
 from query_graph.schema import Datatype, target_datatype
-from sememe_kb import SememeKB
 from sememe_kb.encoder import Encoder
 
-SENSES = 3  # Of a word, and below, sememes of a sense, that the sememe channel attends to.
-SEMEMES = 4
-QUESTION_SEMEMES = 8
 RELATION_WORDS = 5
 HOP_KINDS = 18
 MATCH_KINDS = 4
 VALIDITY_PROPERTY = Property(VALIDITY, Datatype.TIME, "time period")
 
 _MAX_NAME_WORDS = 5
-_FILLERS = frozenset(["a", "an", "the", "of", "in", "or", "and", "is", "has", "s", "to", "for"])
 _DATATYPES = tuple(Datatype)
-
-T = TypeVar("T")
-Indices = NDArray[np.int64]
 
 
 def text_vectors(properties: Sequence[Property], encoder: Encoder) -> NDArray[np.float16]:
@@ -39,6 +31,12 @@ def text_vectors(properties: Sequence[Property], encoder: Encoder) -> NDArray[np
     labels = encoder.embed([p.label for p in properties])
     names = encoder.embed([", ".join((p.label, *p.aliases))[:160] for p in properties])
     return ((labels + names) / 2).astype(np.float16)
+
+
+class Subset(NamedTuple):
+    places: Indices  # Of each relation in the subset, or -1.
+    hops: Indices
+    arrays: dict[str, Indices]  # Inputs of the ranker's network.
 
 
 class Relations:
@@ -52,13 +50,9 @@ class Relations:
         properties: Sequence[Property],
         vectors: Mapping[str, NDArray[np.float16]],
         vocabulary: Vocabulary,
-        lexicon: SememeKB,
+        words: Words,
     ) -> None:
         self.properties = {p.id: p for p in (*vocabulary.properties, *properties)}
-        self._lexicon = lexicon
-        self._sememe_rows = rows_of(vocabulary.sememes)
-        self._senses = lru_cache(maxsize=50_000)(self._look_up_senses)
-        self._stem = lru_cache(maxsize=50_000)(self._look_up_stem)
 
         self.hops = list(dict.fromkeys((*self._plain_hops(), *vocabulary.hops)))
         self.hop_index = {hop: n for n, hop in enumerate(self.hops)}
@@ -77,9 +71,9 @@ class Relations:
 
         labels = [_words(" ".join(self.label(id) for id in ids)) for ids in relations]
         word_rows = rows_of(dict.fromkeys(word for label in labels for word in label))
-        self.words = _padded([[word_rows[word] for word in label] for label in labels])
-        self.word_sememes = np.stack([self._senses(word) for word in ("", *word_rows)])
-        self._named = self._index_names(relations)
+        self.words = padded([[word_rows[w] for w in label] for label in labels], RELATION_WORDS)
+        self.word_sememes = np.stack([words.senses(word, "en") for word in ("", *word_rows)])
+        self._named = self._index_names(relations, words)
 
     def datatype(self, property: str) -> Datatype:
         known = self.properties.get(property)
@@ -88,17 +82,23 @@ class Relations:
     def label(self, property: str) -> str:
         return self.properties[property].label
 
-    def question_sememes(self, question: Question) -> Indices:
-        """For each word, the sememes of its first senses."""
-        rows = [
-            [row for row in dict.fromkeys(self._senses(word).ravel().tolist()) if row]
-            for word in question.words
-        ]
-        return _padded(rows, QUESTION_SEMEMES)
+    def subset(self, chosen: Indices) -> "Subset":
+        """These relations alone, in this order, each in all its directions."""
+        places = np.full(len(self.members), -1)
+        places[chosen] = np.arange(len(chosen))
+        hops = np.flatnonzero(places[self.hop_relation] >= 0)
+        words, relation_words = np.unique(self.words[chosen], return_inverse=True)
+        arrays = {
+            "relation_words": relation_words.reshape(len(chosen), -1),
+            "word_sememes": self.word_sememes[words],
+            "hop_relation": places[self.hop_relation[hops]],
+            "hop_traits": self.hop_traits[hops],
+        }
+        return Subset(places, hops, arrays)
 
-    def matches(self, question: Question) -> Indices:
+    def matches(self, question: Question, words: Words) -> Indices:
         """Rows of (word, relation, kind): where the question spells out a relation's name."""
-        stems = [(n, self._stem(w)) for n, w in enumerate(question.words) if w not in _FILLERS]
+        stems = [(n, words.stem(w)) for n, w in enumerate(question.words) if w not in FILLERS]
         found: dict[tuple[int, int], int] = {}
         for start in range(len(stems)):
             for end in range(start + 1, min(start + _MAX_NAME_WORDS, len(stems)) + 1):
@@ -123,34 +123,15 @@ class Relations:
         return rows.get(hop, 0), 9 * hop.transitive + 3 * source + target, _DATATYPES.index(carried)
 
     def _index_names(
-        self, relations: Mapping[tuple[str, ...], int]
+        self, relations: Mapping[tuple[str, ...], int], words: Words
     ) -> dict[tuple[str, ...], list[tuple[int, bool]]]:
         named = defaultdict(list)
         for ids, relation in relations.items():
             for property in map(self.properties.__getitem__, ids):
                 for n, name in enumerate((property.label, *property.aliases)):
-                    named[tuple(map(self._stem, _words(name)))].append((relation, n == 0))
+                    named[tuple(map(words.stem, _words(name)))].append((relation, n == 0))
         return named
-
-    def _look_up_senses(self, word: str) -> Indices:
-        table = np.zeros((SENSES, SEMEMES), np.int64)
-        senses = self._lexicon.senses(word) if word and word not in _FILLERS else ()
-        for row, sense in zip(table, senses, strict=False):
-            found = [self._sememe_rows.get(sememe.name, 0) for sememe in sense.sememes[:SEMEMES]]
-            row[: len(found)] = found
-        return table
-
-    def _look_up_stem(self, word: str) -> str:
-        return min(self._lexicon.base_forms(word), key=len, default=word)
-
-
-def rows_of(values: Iterable[T]) -> dict[T, int]:
-    return {value: n for n, value in enumerate(values, start=1)}
 
 
 def _words(text: str) -> list[str]:
-    return [word for word in re.findall(r"\w+", text.lower()) if word not in _FILLERS]
-
-
-def _padded(rows: Sequence[Sequence[int]], width: int = RELATION_WORDS) -> Indices:
-    return np.array([[*row, *[0] * width][:width] for row in rows], np.int64)
+    return [word for word in re.findall(r"\w+", text.lower()) if word not in FILLERS]

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 
+from kbqa.linking.linker import Memory
 from kbqa.wikidata.properties import Property
 from query_graph.branches import Branch, Use
 from query_graph.graph import Form, Hop, Tense, When
@@ -18,13 +19,13 @@ class Slot(IntEnum):
     """The places where a reading needs a relation. The ranker scores every hop for each."""
 
     FIRST = 0  # The hop that leaves the mention.
-    SECOND = 1  # The hop from the middle node to the answer.
+    LAST = 1  # The hop that arrives at the answer: in a path of one hop, the first again.
     REFERENCE = 2  # The date that a mention stands for: "when Lincoln died".
     SORT_KEY = 3
 
 
 TIME_USES = frozenset(map(Use, When))
-_PATHLESS = (Use.CHOICE, Use.NTH, Use.TOP)
+_PATHLESS = (Use.CHOICE, Use.OR, Use.NTH, Use.TOP)
 # What a mention does, and over how many hops. None: the reading leaves it out.
 USES: tuple[tuple[Use, int] | None, ...] = (
     None,
@@ -46,4 +47,5 @@ class Vocabulary:
     profile_tokens: tuple[str, ...]
     implied: tuple[Branch, ...]
     implied_labels: dict[str, str]
-    memory: dict[str, dict[str, int]]
+    common_words: tuple[str, ...]  # English ones that name nothing, the commonest first.
+    memory: dict[str, Memory]  # By language.

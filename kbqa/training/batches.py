@@ -11,11 +11,13 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
+from kbqa.linking.languages import LANGUAGES
 from kbqa.linking.question import Name
 from kbqa.linking.tagger import CLASS, ITEM, MAX_NAME_WORDS
 from kbqa.ranker.inputs import Focus, focus_arrays
-from kbqa.ranker.relations import Indices, Relations, rows_of
+from kbqa.ranker.relations import Relations
 from kbqa.ranker.vocabulary import FORMS, ORDERS, TENSES, USES, Slot, Vocabulary
+from kbqa.ranker.words import Indices, Words, rows_of
 from kbqa.training.targets import Sample, Target
 from query_graph.branches import sorting
 
@@ -33,6 +35,7 @@ class Encoded:
     """One sample's arrays. From `focus` on, they are by mention."""
 
     vectors: NDArray[np.float16]
+    language: int
     sememes: Indices
     matches: Indices
     spans: Indices  # The kind of each span, by first word and length.
@@ -44,7 +47,8 @@ class Encoded:
 
 
 class Batcher:
-    def __init__(self, relations: Relations, vocabulary: Vocabulary) -> None:
+    def __init__(self, relations: Relations, vocabulary: Vocabulary, words: Words) -> None:
+        self._words = words
         self._relations = relations
         self._token_rows = rows_of(vocabulary.profile_tokens)
         self._implied_rows = rows_of(vocabulary.implied)
@@ -58,8 +62,9 @@ class Batcher:
         index = self._relations.hop_index
         return Encoded(
             vectors,
-            self._relations.question_sememes(sample.question),
-            self._relations.matches(sample.question),
+            LANGUAGES.index(sample.question.lang),
+            self._words.question_sememes(sample.question),
+            self._relations.matches(sample.question, self._words),
             spans,
             focus_arrays(words, [(t.source.span, t.links) for t in targets], self._token_rows),
             np.array([len(target.links) for target in targets], np.int64),
@@ -128,11 +133,9 @@ class RelationSampler:
         rest = np.setdiff1d(np.arange(len(all_.members)), sure)
         drawn = self._rng.permutation(rest)[:_RANDOM_RELATIONS]
         chosen = np.concatenate([sure, drawn])
-        relation_places = _places(chosen, len(all_.members))
-        hops = np.flatnonzero(relation_places[all_.hop_relation] >= 0)
-        hop_relation = relation_places[all_.hop_relation[hops]]
+        relation_places, hops, subset = all_.subset(chosen)
+        is_drawn = subset["hop_relation"] >= len(sure)
         properties, members = np.unique(all_.members[chosen], return_inverse=True)
-        words, relation_words = np.unique(all_.words[chosen], return_inverse=True)
 
         matches = np.zeros((len(batch), len(batch[0].vectors), len(chosen) + 1), np.int64)
         for n, sample in enumerate(batch):
@@ -146,14 +149,11 @@ class RelationSampler:
             "matches": matches[..., :-1],
             "owners": np.repeat(np.arange(len(batch)), [len(sample.hops) for sample in batch]),
             **dict(zip(Focus._fields, _joined(batch), strict=True)),
-            "relation_words": relation_words.reshape(len(chosen), -1),
-            "word_sememes": all_.word_sememes[words],
-            "hop_relation": hop_relation,
-            "hop_traits": all_.hop_traits[hops],
+            **subset,
             "property_vectors": all_.property_vectors[properties],
             "property_rows": all_.property_rows[properties],
             "members": members.reshape(len(chosen), -1),
-            "correction": np.where(hop_relation >= len(sure), stands_for, 0).astype(np.float32),
+            "correction": np.where(is_drawn, stands_for, 0).astype(np.float32),
             "gold_hops": np.where(gold == IGNORE, IGNORE, np.searchsorted(hops, gold)),
             "gold_links": np.concatenate([sample.links for sample in batch]),
             "gold_heads": np.concatenate([sample.heads for sample in batch]),
@@ -169,9 +169,3 @@ class RelationSampler:
 
 def _joined(batch: Sequence[Encoded]) -> Iterator[NDArray[np.generic]]:
     return map(np.concatenate, zip(*(sample.focus for sample in batch), strict=True))
-
-
-def _places(chosen: Indices, size: int) -> Indices:
-    places = np.full(size, -1)
-    places[chosen] = np.arange(len(chosen))
-    return places

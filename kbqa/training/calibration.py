@@ -10,16 +10,20 @@ from tqdm import tqdm
 
 from kbqa.errors import KBError
 from kbqa.ranker.decision import Decision, confidence_features, overshadowed, ranking_features
-from kbqa.ranker.parse import Parse
+from kbqa.ranker.parse import Parse, Reading
 from kbqa.reader import Reader
+from kbqa.result import Answer
 from kbqa.training.targets import Sample
-from kbqa.verdict import MAX_READINGS
-from kbqa.wikidata.execution import execute, probe
+from kbqa.verification import Finding, support, verify
+from kbqa.wikidata.execution import execute
 from query_graph.branches import meaning
+from query_graph.equivalents import equivalents
 from query_graph.graph import Form, QueryGraph
+from query_graph.patterns import starts_broadly
 
 Features = Mapping[str, float]
 
+_READINGS = 8
 _MIN_F1 = 0.7  # From which a reading's answers count as the gold ones.
 _STIFFNESS = 2.0  # How hard weights are pulled towards their defaults.
 
@@ -27,8 +31,10 @@ _STIFFNESS = 2.0  # How hard weights are pulled towards their defaults.
 @dataclass(frozen=True, slots=True)
 class Trial:
     parse: Parse
+    readings: list[Reading]
+    findings: dict[int, Finding]
     features: list[Features]  # This and the rest are by reading.
-    has_result: list[bool]
+    answers: list[tuple[Answer, ...]]
     right: list[bool]
 
 
@@ -43,50 +49,48 @@ def calibrate(reader: Reader, samples: Sequence[Sample]) -> Decision:
     for trial in trials:
         shares = ranker.probabilities(trial.features)
         n = int(shares.argmax())
-        seen = confidence_features(
-            trial.parse, trial.parse.readings[n], shares[n], trial.has_result[n]
-        )
+        share = support(n, trial.answers[n], trial.findings, list(shares))
+        seen = confidence_features(trial.parse, trial.readings[n], share, n in trial.findings)
         # Logistic regression is a choice between these features and none.
         outcomes.append(([seen, dict.fromkeys(seen, 0.0)], [trial.right[n], not trial.right[n]]))
     return Decision(ranker.ranking, _fit(outcomes, default.confidence))
 
 
 def _trial(reader: Reader, sample: Sample) -> Trial | None:
+    kb, schema, gold = reader.kb, reader.relations, sample.example.graph
+
+    def answers_to(graph: QueryGraph) -> tuple[Answer, ...]:
+        # A number or a yes can agree by chance, so only lists are compared.
+        return execute(kb, graph, schema).answers if graph.form == Form.LIST else ()
+
     try:
-        with reader.kb.deadline():
-            parse = reader.read(sample.question, "en")
-            readings = parse.readings[:MAX_READINGS]
-            graphs = [reading.graph for reading in readings]
-            found = probe(reader.kb, graphs, reader.relations)
-            right = _right(reader, sample.example.graph, graphs, found)
+        with kb.deadline():
+            parse = reader.read(sample.question, sample.question.lang)
+            readings = _contenders(parse.readings)
+            findings = verify(kb, dict(enumerate(equivalents(r.graph) for r in readings)), schema)
+            answers = [
+                answers_to(findings[n].graph) if n in findings else () for n in range(len(readings))
+            ]
+            wanted = set(answers_to(gold)) if gold else set()
     except KBError:
         return None  # Too slow to learn from.
-    credited = (
-        has and not barred for has, barred in zip(found, overshadowed(readings), strict=True)
-    )
+    right = [
+        2 * len(wanted.intersection(given)) > _MIN_F1 * (len(given) + len(wanted))
+        or (gold is not None and meaning(reading.graph) == meaning(gold))
+        for reading, given in zip(readings, answers, strict=True)
+    ]
+    credited = (n in findings and not barred for n, barred in enumerate(overshadowed(readings)))
     features: list[Features] = list(map(ranking_features, readings, credited))
-    return Trial(parse, features, found, right) if readings else None
+    return Trial(parse, readings, findings, features, answers, right) if readings else None
 
 
-def _right(
-    reader: Reader, gold: QueryGraph | None, graphs: Sequence[QueryGraph], found: Sequence[bool]
-) -> list[bool]:
-    """A reading is right if it is the gold one, or lists much the same answers."""
-    if gold is None:
-        return [False] * len(graphs)
-
-    def answers(graph: QueryGraph) -> set[object]:
-        if graph.form != Form.LIST:
-            return set()  # A number or a yes can agree by chance.
-        return {answer.value for answer in execute(reader.kb, graph, reader.relations).answers}
-
-    wanted = answers(gold)
-    right = []
-    for graph, has_result in zip(graphs, found, strict=True):
-        given = answers(graph) if wanted and has_result else set()
-        agrees = 2 * len(given & wanted) > _MIN_F1 * (len(given) + len(wanted))
-        right.append(agrees or meaning(graph) == meaning(gold))
-    return right
+def _contenders(readings: Sequence[Reading]) -> list[Reading]:
+    """The readings that answering might ask the KB about."""
+    return [
+        reading
+        for reading in readings[:_READINGS]
+        if readings[0].score - reading.score < (2.5 if starts_broadly(reading.graph) else 6)
+    ]
 
 
 def _fit(

@@ -37,7 +37,7 @@ def export(
     with torch.no_grad():
         encoded = dict(zip(RELATION_OUTPUTS, call(relations.eval(), example), strict=True))
     tensors = {**example, **encoded}
-    _export(folder / "tagger.onnx", tagger, tensors, ("spans", "readable"))
+    _export(folder / "tagger.onnx", tagger, tensors, ("spans", "readable", "languages"))
     _export(folder / "relations.onnx", relations, tensors, RELATION_OUTPUTS)
     _export(folder / "ranker.onnx", ranker, tensors, Scores._fields)
 

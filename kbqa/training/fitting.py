@@ -33,10 +33,12 @@ def call(module: nn.Module, tensors: Mapping[str, Tensor]) -> tuple[Tensor, ...]
 
 
 def tagger_loss(net: TaggerNet, batch: Sequence[Encoded]) -> Tensor:
-    logits, readable = net(stacked_vectors(batch))
+    logits, readable, languages = net(stacked_vectors(batch))
     kinds = torch.from_numpy(np.stack([sample.spans for sample in batch]))
     is_readable = torch.tensor([float(len(sample.hops) > 0) for sample in batch])
     spans = cross_entropy(logits.flatten(0, 2), kinds.flatten(), reduction="sum")
+    spoken = torch.tensor([sample.language for sample in batch])
+    spans = spans + cross_entropy(languages, spoken, reduction="sum")
     return spans + binary_cross_entropy_with_logits(readable, is_readable, reduction="sum")
 
 

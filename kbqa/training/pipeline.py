@@ -16,6 +16,7 @@ from kbqa.ranker.decision import Decision
 from kbqa.ranker.model import Model
 from kbqa.ranker.relations import VALIDITY_PROPERTY, Relations, text_vectors
 from kbqa.ranker.vocabulary import Vocabulary
+from kbqa.ranker.words import Words
 from kbqa.reader import Reader
 from kbqa.training import corpus
 from kbqa.training.batches import Batcher, Encoded, RelationSampler
@@ -80,8 +81,9 @@ def train(
     vocabulary = corpus.build_vocabulary(training, properties, memory, kb, lexicon)
     described = [VALIDITY_PROPERTY, *properties]
     vectors = dict(zip((p.id for p in described), text_vectors(described, encoder), strict=True))
-    relations = Relations(properties, vectors, vocabulary, lexicon)
-    batcher = Batcher(relations, vocabulary)
+    words = Words(lexicon, vocabulary.sememes)
+    relations = Relations(properties, vectors, vocabulary, words)
+    batcher = Batcher(relations, vocabulary, words)
 
     def encode(some: Sequence[Sample]) -> list[Encoded]:
         return list(map(batcher.encode, some, corpus.encode(some, encoder)))

@@ -77,6 +77,7 @@ class RankerNet(nn.Module):
         self.dropout = nn.Dropout(0.2)
         self.marker = nn.Parameter(torch.randn(_SIZE))
         self.lstm = nn.LSTM(_SIZE, _STATE_SIZE // 2, batch_first=True, bidirectional=True)
+        self.upper = nn.LSTM(_STATE_SIZE, _STATE_SIZE // 2, batch_first=True, bidirectional=True)
         self.pooling = nn.Linear(_STATE_SIZE, 2 * len(Slot))
         self.word = WordQuestion(_POOLED_SIZE)
         self.sememe = SememeChannel(len(vocabulary.sememes), _SIZE, _STATE_SIZE)
@@ -119,6 +120,7 @@ class RankerNet(nn.Module):
         words = self.read(vectors)
         marked = self.dropout(self._marked(words[owners], focus))
         states, _ = self.lstm(marked)
+        states = states + self.upper(self.dropout(states))[0]
         weights = self.pooling(states).softmax(dim=1).transpose(1, 2)
         pooled = weights @ torch.cat([states, marked], dim=-1)
         pooled = self.dropout(pooled.reshape(-1, len(Slot), _POOLED_SIZE))
@@ -126,6 +128,8 @@ class RankerNet(nn.Module):
 
         word = self.word(pooled) @ relations.T
         question_sememes = (sememes[owners] * outside.long()).flatten(1)
+        if self.training:  # A user's own sememe KB will differ from the one that training saw.
+            question_sememes = question_sememes * (torch.rand(question_sememes.shape) > 0.1)
         question, attention = self.sememe.question(question_sememes, states)
         if self.channels == Channels.WORD:
             sememe, attention = 0 * word, 0 * attention

@@ -10,7 +10,7 @@ from kbqa.datasets.example import Example
 from kbqa.datasets.held_out import held_out_questions, question_key
 from kbqa.datasets.public import public_examples
 from kbqa.ranker.vocabulary import Channels
-from kbqa.training.synthetic import synthetic_examples
+from kbqa.training.synthetic import foreign_examples, synthetic_examples
 from kbqa.wikidata.kb import KnowledgeBase
 
 T = TypeVar("T")
@@ -20,7 +20,7 @@ T = TypeVar("T")
 class Recipe:
     channels: Channels = Channels.DOUBLE
     seed: int = 0
-    epochs: int = 8
+    epochs: int = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,21 +29,24 @@ class Share:
     held_out: int  # Kept from the networks, for calibration.
 
 
-GENERATED = 30_000
+GENERATED = 70_000
+FOREIGN = 16_000
 SHARES = {
-    "wwq": Share(5000, 240),
+    "wwq": Share(6000, 240),
     "qald": Share(500, 30),
     "qawiki": Share(400, 20),
     "simplequestions": Share(3500, 120),
     "lcquad": Share(2000, 40),
-    "synthetic": Share(14_000, 400),
+    "synthetic": Share(17_500, 400),
+    "foreign": Share(4000, 100),
 }
 
 
 def gather(kb: KnowledgeBase, seed: int, excluded: Iterable[str]) -> list[Example]:
     """Public and generated questions, less every evaluation question and those `excluded`."""
     barred = held_out_questions() | set(map(question_key, excluded))
-    examples = (*public_examples(kb), *synthetic_examples(kb, GENERATED, seed))
+    generated = (*synthetic_examples(kb, GENERATED, seed), *foreign_examples(kb, FOREIGN, seed))
+    examples = (*public_examples(kb), *generated)
     distinct = {question_key(example.question): example for example in reversed(examples)}
     return [example for key, example in reversed(distinct.items()) if key not in barred]
 

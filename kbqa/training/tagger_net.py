@@ -3,6 +3,7 @@
 import torch
 from torch import Tensor, nn
 
+from kbqa.linking.languages import LANGUAGES
 from kbqa.linking.tagger import MAX_NAME_WORDS
 
 ENCODER_SIZE = 768
@@ -23,9 +24,10 @@ class TaggerNet(nn.Module):
         self.length = nn.Parameter(torch.zeros(MAX_NAME_WORDS, _SIZE))
         self.kind = nn.Linear(_SIZE, 3)
         self.readable = nn.Linear(2 * _SIZE, 1)
+        self.language = nn.Linear(2 * _SIZE, len(LANGUAGES))
 
-    def forward(self, vectors: Tensor) -> tuple[Tensor, Tensor]:
-        """Logits by (question, first word, length, kind), and that each question is readable.
+    def forward(self, vectors: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """Logits by (question, first word, length, kind), that it is readable, and by language.
 
         The questions of a batch are equally long. Spans that run past the end mean nothing.
         """
@@ -36,4 +38,5 @@ class TaggerNet(nn.Module):
         ends = (torch.arange(words)[:, None] + extra) % words
         inside = inner[:, ends].cumsum(dim=2) / (extra[:, None] + 1)
         spans = torch.relu(first[:, :, None] + last[:, ends] + inside + self.length)
-        return self.kind(spans), self.readable(states.amax(dim=1)).squeeze(-1)
+        whole = states.amax(dim=1)
+        return self.kind(spans), self.readable(whole).squeeze(-1), self.language(whole)

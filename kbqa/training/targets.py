@@ -9,7 +9,7 @@ from kbqa.linking.literals import Literal, find_literals
 from kbqa.linking.question import Name, Question, overlap
 from kbqa.linking.tagger import MAX_NAME_WORDS
 from kbqa.ranker.inputs import literal_anchor
-from kbqa.ranker.vocabulary import Slot
+from kbqa.ranker.vocabulary import USES, Slot
 from query_graph.branches import Branch, branches, key_hop, sorting
 from query_graph.graph import INSTANCES, Hop, Quantity, backward
 
@@ -39,12 +39,14 @@ class Sample:
 
 def to_sample(example: Example) -> Sample | None:
     """None if the gold graph needs something that the question's words don't supply."""
-    question = Question.parse(example.question)
+    question = Question.parse(example.question, example.lang)
     sample = Sample(example, question, [])
     if example.graph is None:
         return sample
     literals = find_literals(question)
     for branch in branches(example.graph):
+        if (branch.use, len(branch.path)) not in USES:
+            return None
         if isinstance(branch.anchor, str) and branch.anchor not in example.spans:
             if not sample.targets:
                 return None
@@ -53,7 +55,7 @@ def to_sample(example: Example) -> Sample | None:
         source = _source(branch, example, question, literals)
         if source is None or any(overlap(source.span, t.source.span) for t in sample.targets):
             return None
-        hops = dict(zip(Slot, branch.path, strict=False))
+        hops = {Slot.FIRST: branch.path[0], Slot.LAST: branch.path[-1]} if branch.path else {}
         if branch.reference:
             hops[Slot.REFERENCE] = key_hop(branch.reference)
         sample.targets.append(Target(source, branch, hops))
@@ -61,7 +63,7 @@ def to_sample(example: Example) -> Sample | None:
         return None
     if order := sorting(example.graph):
         for target in sample.targets:
-            target.hops |= dict(zip((Slot.SORT_KEY, Slot.SECOND), order.path, strict=False))
+            target.hops |= dict(zip((Slot.SORT_KEY, Slot.LAST), order.path, strict=False))
     spans = [target.source.span for target in sample.targets]
     unused = (lit for lit in literals if not any(overlap(lit.span, span) for span in spans))
     sample.targets += [Target(literal, None) for literal in unused]

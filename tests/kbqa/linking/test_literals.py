@@ -84,3 +84,27 @@ def test_any_text_gives_ordered_literals_inside_it_or_a_clear_error(text):
         return
     edges = [0, *(n for lit in find_literals(question) for n in lit.span), len(question.words)]
     assert question.words and all(a <= b for a, b in pairwise(edges))
+
+
+@pytest.mark.parametrize(
+    ("text", "lang", "amount"),
+    [
+        ("mehr als 1.500.000 Einwohner", "de", 1_500_000),
+        ("mehr als 2,5 Millionen Einwohner", "de", 2_500_000),
+        ("plus de 500 000 habitants", "fr", 500_000),
+        ("más de 2 mil millones", "es", 2_000_000_000),
+        ("больше 3 миллионов жителей", "ru", 3_000_000),
+        ("выше 8 км", "ru", 8000),
+        ("人口超过100万的城市", "zh", 1_000_000),
+        ("人口が1億を超える国", "ja", 100_000_000),
+    ],
+)
+def test_amounts_as_each_language_writes_them(text, lang, amount):
+    (literal,) = find_literals(Question.parse(text, lang))
+    assert literal.quantity.amount == amount
+
+
+def test_years_cut_short_or_set_in_chinese():
+    assert only("back in '87").period == Period.years(1987)
+    (literal,) = find_literals(Question.parse("谁是1971年的总统", "zh"))
+    assert literal.period == Period.years(1971)
