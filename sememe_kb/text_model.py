@@ -19,7 +19,7 @@ PACKAGED_MODEL = Path(__file__).parent / "data" / "text-model.safetensors"
 FORMAT = 1
 LAYERS = ("hidden.weight", "hidden.bias", "output.weight", "output.bias")
 LONGEST_TEXT = 1000
-THRESHOLD = 0.3
+THRESHOLD = 0.25
 
 
 def entry_text(words: str, definition: str) -> str:
