@@ -70,7 +70,8 @@ def base_candidates(word: str, lang: str, irregular: Irregular) -> Candidates:
 
 def _bases(word: str, lang: str, irregular: Irregular) -> Candidates:
     if lang in LEMMATISED_LANGUAGES:
-        yield word_key(_lemmatiser()(word, lang)), ANY_POS
+        # The lemmatiser fails on the lone surrogates that undecodable bytes become.
+        yield word_key(_lemmatiser()(word, lang) if word.isprintable() else word), ANY_POS
         return
     key = word_key(word)
     listed = irregular(key) if lang == "en" else []
