@@ -22,6 +22,7 @@ def save_plots(outcomes: dict[str, Outcome], split: Split, folder: Path) -> None
                 axes.plot(ticks, values, marker="o", markersize=4, label=name)
             axes.set(title=f"{measure.upper()} on nouns", xlabel=f"{factor} (number of {counted})")
             axes.set_ylim(0, 100)
+            axes.tick_params(labelsize=8)
             axes.grid(alpha=0.3)
         figure.legend(*axes.get_legend_handles_labels(), loc="outside right center", frameon=False)
         with replacing(folder / f"{factor.replace(' ', '-')}.png") as draft:
