@@ -19,6 +19,8 @@ def why_no_reading(parse: Parse) -> str:
 
 def _is_another(link: Link, common_words: Container[str]) -> bool:
     """Whether the name says more than fits the item: a Mary Smith is not Maggie Smith."""
+    if link.item.is_class:
+        return bool(link.leftover)  # A word before a class narrows it.
     is_person = "Q5" in link.item.classes
     if not is_person and not link.item.description:
         return False  # Nothing is known to compare with.

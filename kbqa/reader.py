@@ -42,7 +42,7 @@ class Reader:
         """`lang` is detected if None. `pinned` gives words known to name an item, with its id."""
         pinned = pinned or {}
         vectors = question.encode(self._encoder)
-        tags = tag(self._tagger, vectors).with_names(pinned)
+        tags = tag(self._tagger, question, vectors).with_names(pinned)
         spoken = (lang or "").partition("-")[0]
         question = replace(question, lang=spoken if spoken in LANGUAGES else tags.lang)
         lang = lang or question.lang
@@ -50,7 +50,7 @@ class Reader:
             words = corrected(question, tags, self.model.vocabulary.common_words, self._lexicon)
             if words != question.words:
                 vectors = question.respelled(words).encode(self._encoder)
-                tags = tag(self._tagger, vectors).with_names(pinned)
+                tags = tag(self._tagger, question, vectors).with_names(pinned)
                 question = replace(question, words=words)
         literals = find_literals(question)
         memory = self.model.vocabulary.memory.get(question.lang, {})

@@ -43,6 +43,7 @@ def capitalisations(name: str) -> list[str]:
         forms.append(" ".join([*words[:kept], *map(str.lower, words[kept:])]))
     if len(words) > 1 and len(words[0]) <= _SHORT:
         forms.append(" ".join([words[0].upper(), *words[1:]]))
+        forms.append(" ".join([words[0].upper(), *map(str.lower, words[1:])]))  # US state
     if len(words) > 1 and len(words[-1]) <= _SHORT + 1:
         forms.append(" ".join([*words[:-1], words[-1].upper()]))
     return list(dict.fromkeys(forms))

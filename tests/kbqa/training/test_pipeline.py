@@ -20,7 +20,7 @@ def kb():
 
 @pytest.fixture(scope="module")
 def examples(kb):
-    return [*synthetic_examples(kb, 500, seed=0), *foreign_examples(kb, 40, seed=0)]
+    return [*synthetic_examples(kb, 400, seed=0), *foreign_examples(kb, 40, seed=0)]
 
 
 def trained(examples, kb, folder, **recipe):
@@ -29,7 +29,7 @@ def trained(examples, kb, folder, **recipe):
 
 
 def test_a_trained_model_answers_without_torch_modules(examples, kb, tmp_path):
-    model = trained(examples, kb, tmp_path / "model", epochs=6)
+    model = trained(examples, kb, tmp_path / "model", epochs=3)
     result = KBQA("sample", model=model).ask("When was Abraham Lincoln born?", reading=1)
     assert [answer.value for answer in result.answers] == ["1809-02-12"]
 

@@ -33,6 +33,7 @@ from query_graph.graph import (
     Tense,
     TypeConstraint,
 )
+from query_graph.patterns import COUNTRY
 from query_graph.schema import Datatype
 
 COUNT = 2000
@@ -110,7 +111,7 @@ def test_covers_the_grammar(examples, read):
     assert {graph.tense for graph in graphs} == set(Tense)
     assert {len(graph.chain) for graph in graphs} == {0, 1, 2}
     kinds = Counter(type(constraint) for graph in graphs for constraint in graph.constraints)
-    assert len(kinds) == 7
+    assert len(kinds) == 8
     assert min(kinds.values()) >= 10
     assert 0.02 < 1 - len(read) / len(examples) < 0.07
 
@@ -120,13 +121,13 @@ def test_no_markup_is_left(examples):
         assert not re.search(r"[][{}()|⟦⟧¦]|  | ,", example.question), example.question
 
 
-def test_every_item_but_a_gender_has_a_span_of_whole_words(read):
+def test_every_item_but_an_implied_one_has_a_span_of_whole_words(read):
     for example in read:
         items = set(example.graph.items())
-        assert items - set(GENDERS.values()) <= example.spans.keys() <= items, example
+        assert items - {*GENDERS.values(), COUNTRY} <= example.spans.keys() <= items, example
         padded = f" {example.question} "
         for start, end in example.spans.values():
-            assert padded[start] == " ", example
+            assert padded[start] in ' "', example
             assert not padded[end + 1].isalnum(), example
 
 
@@ -155,10 +156,11 @@ def test_a_constraint_on_the_statement_leaves_the_tense_alone(read):
                     assert example.graph.tense == Tense.BEST, example
 
 
-def test_a_yes_no_question_has_one_candidate(read):
+def test_a_yes_no_question_has_one_candidate_at_most_and_a_choice_several(read):
     for example in read:
         choices = [c.items for c in example.graph.constraints if isinstance(c, ChoiceConstraint)]
-        assert ([len(items) for items in choices] == [1]) == (example.graph.form == Form.YES_NO)
+        allowed = ([], [1]) if example.graph.form == Form.YES_NO else ([], [2], [3])
+        assert [len(items) for items in choices] in allowed
 
 
 def test_questions_are_made_of_real_facts(kb, read):
