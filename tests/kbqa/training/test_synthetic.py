@@ -128,7 +128,7 @@ def test_every_item_but_an_implied_one_has_a_span_of_whole_words(read):
         padded = f" {example.question} "
         for start, end in example.spans.values():
             assert padded[start] in ' "', example
-            assert not padded[end + 1].isalnum(), example
+            assert re.match(r"s?\W", padded[end + 1 :]), example  # "Obamas" for "Obama's".
 
 
 def test_the_numbers_in_the_graph_are_those_in_the_question(read):
