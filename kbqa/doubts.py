@@ -3,8 +3,12 @@
 from collections.abc import Container
 
 from kbqa.linking.linker import Link
-from kbqa.ranker.parse import Parse, links
+from kbqa.linking.question import Span
+from kbqa.ranker.parse import Parse, Reading, links
 from kbqa.verdict import MIN_CONFIDENCE, Verdict
+from query_graph.branches import branches, sorting
+from query_graph.graph import QueryGraph
+from query_graph.patterns import starts_broadly
 
 _TITLES = ("dame", "dr", "jr", "lady", "lord", "mr", "mrs", "ms", "saint", "sir", "sr", "st")
 _CLEAR_NAME = 2.0  # Log-odds from which words that a reading passes over count as a name.
@@ -31,6 +35,19 @@ def _is_another(link: Link, common_words: Container[str]) -> bool:
     )
 
 
+def _passed_over(parse: Parse, reading: Reading, common_words: Container[str]) -> list[Span]:
+    """Rare words that a sweeping reading ignores: "silent French films" are not all of them."""
+    graph = reading.graph
+    is_sweeping = all(starts_broadly(QueryGraph(None, b.path)) for b in branches(graph))
+    if parse.question.lang != "en" or not is_sweeping or sorting(graph) or len(graph.chain) > 1:
+        return []
+    words = enumerate(parse.question.words)
+    rare = (
+        (n, n + 1) for n, word in words if word.isalpha() and word[3:] and word not in common_words
+    )
+    return [span for span in rare if not reading.covers(span)]
+
+
 def doubt(parse: Parse, verdict: Verdict, common_words: Container[str]) -> str | None:
     """Why the best reading is not good enough, if it isn't."""
     best, count = verdict.ranking[0].reading, len(verdict.outcome.answers)
@@ -44,6 +61,7 @@ def doubt(parse: Parse, verdict: Verdict, common_words: Container[str]) -> str |
             if not lit.quantity or lit.place != count
         ),
         *parse.unused_negations(best),
+        *_passed_over(parse, best, common_words),
         *(mention.span for mention, link in links(best) if _is_another(link.value, common_words)),
     ]
     if unused:

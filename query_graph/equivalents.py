@@ -143,12 +143,17 @@ def _by_publication(graph: QueryGraph) -> Iterator[QueryGraph]:
 def _by_containment(graph: QueryGraph) -> Iterator[QueryGraph]:
     """The state in which someone was born is the one around the town that the KB names."""
     yield graph
+    if graph.chain[-1] not in _TO_PLACES or len(graph.chain) == len(NODES):
+        return
+    country, region = (
+        replace(graph, chain=(*graph.chain, around))
+        for around in (Hop("P17"), Hop("P131", transitive=True))
+    )
     match graph.constraints:
-        case (TypeConstraint(cls, 0),) if graph.chain[-1] in _TO_PLACES and len(graph.chain) < len(
-            NODES
-        ):
-            around = Hop("P17") if cls == COUNTRY else Hop("P131", transitive=True)
-            yield replace(graph, chain=(*graph.chain, around))
+        case (TypeConstraint(cls, 0),):
+            yield country if cls == COUNTRY else region
+        case (ChoiceConstraint(),):
+            yield from (country, region)
 
 
 def _by_role(graph: QueryGraph) -> Iterator[QueryGraph]:

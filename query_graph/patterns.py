@@ -4,7 +4,7 @@ import re
 from collections.abc import Generator, Iterator
 from itertools import count
 
-from query_graph import terms
+from query_graph import terms, triples
 from query_graph.graph import (
     INSTANCES,
     PARENT,
@@ -37,6 +37,7 @@ KEY = "?key"
 _START, _END, _POINT = "P580", "P582", "P585"
 _DISSOLVED = "P576"
 COUNTRY = "Q6256"
+_PERSON = "wd:Q215627"
 _OFFICE = "P39"
 # Properties with a few values that millions of items share: class, sex, place, language, job.
 _BROAD = ("P31", "P21", "P17", "P27", "P495", "P364", "P407", "P1412", "P30", "P106")
@@ -132,7 +133,7 @@ class Patterns:
         link = terms.name("psv", hop.property) if hop.target == VALUE else f"pqv:{hop.target}"
         found = f"?s0 {link} ?v . ?v wikibase:{detail} ; wikibase:{value} ?w ."
         if not self._needs_statement(0):
-            found = _on_best_statement(self._source(0), hop.property, "?s0", found)
+            found = triples.on_best_statement(self._source(0), hop.property, "?s0", found)
         return [f"OPTIONAL {{ {found} FILTER(?w = {ANSWER}) }}"]
 
     def _fresh(self, stem: str) -> str:
@@ -198,6 +199,8 @@ class Patterns:
         else:
             subclass = self._fresh("class")
             below = f"{subclass} wdt:P279* {cls} ."
+            if cls != _PERSON:  # Asked for organisms or animals, no one means millions of people.
+                below += f" FILTER({subclass} != wd:Q5)"
             # The subquery stops Oxigraph from walking the path for each row. Its LIMIT, which no
             # class reaches, stops Virtuoso from doing so and losing rows.
             yield f"{{ SELECT {subclass} WHERE {{ {below} }} LIMIT 100000000 }}"
@@ -227,17 +230,17 @@ class Patterns:
         if hop == INSTANCES:
             yield from self._is_a(node, source)
         elif not self._needs_statement(node):
-            yield _direct(source, hop, NODES[node])
+            yield triples.direct(source, hop, NODES[node])
         else:
             statement = f"?s{node}"
-            yield from _crossing(source, hop, NODES[node], statement)
+            yield from triples.crossing(source, hop, NODES[node], statement)
             if node == 0 and self._graph.tense == Tense.NOW:
-                yield _best_rank(statement)
+                yield triples.best_rank(statement)
                 # An unknown end is an end too; one in the future is not.
                 ended = "FILTER(!isLiteral(?ended) || ?ended < NOW())"
                 yield f"FILTER NOT EXISTS {{ {statement} pq:{_END} ?ended . {ended} }}"
             else:
-                yield _not_deprecated(statement)
+                yield triples.not_deprecated(statement)
 
     def _constraint(self, constraint: Constraint, node: int) -> Iterator[str]:
         variable = NODES[node]
@@ -247,7 +250,9 @@ class Patterns:
             case TypeConstraint(item):
                 yield from self._is_a(node, terms.item(item))
             case RoleConstraint(item, role):
-                yield _role(f"?s{node}", self._graph.hop_to(node).property, role, terms.item(item))
+                yield triples.filling(
+                    f"?s{node}", self._graph.hop_to(node).property, role, terms.item(item)
+                )
             case EntityConstraint(item, hop, _, negated):
                 lines = self._link(terms.item(item), hop, variable)
                 yield from [f"FILTER NOT EXISTS {{ {' '.join(lines)} }}"] if negated else lines
@@ -258,12 +263,12 @@ class Patterns:
                 if si:
                     statement = self._fresh("measure")
                     yield f"{variable} {terms.name('p', property)} {statement} ."
-                    yield _best_rank(statement)
+                    yield triples.best_rank(statement)
                     yield f"{statement} psn:{property} {value}n ."
                     yield f"{value}n wikibase:quantityAmount {value} ."
                 else:
-                    yield _direct(variable, Hop(property), value)
-                yield f"FILTER({_double(value)} {comparison} {terms.number(amount)})"
+                    yield triples.direct(variable, Hop(property), value)
+                yield f"FILTER({triples.double(value)} {comparison} {terms.number(amount)})"
             case CompareConstraint(property, comparison, str(other)):
                 value, bound = self._fresh("value"), self._fresh("value")
                 yield from self._measure(variable, property, value)
@@ -274,7 +279,7 @@ class Patterns:
                 yield f"?s{node} pq:P1545 {ordinal} ."
                 yield f'FILTER(STR({ordinal}) = "{number:d}")'
             case OrderConstraint(str(property), counts=True):
-                yield _direct(variable, Hop(property), KEY)
+                yield triples.direct(variable, Hop(property), KEY)
             case OrderConstraint(str(property)):
                 yield from self._measure(variable, property, KEY)
                 yield f"FILTER(isLiteral({KEY}))"
@@ -288,27 +293,30 @@ class Patterns:
 
     def _link(self, source: str, hop: Hop, target: str) -> list[str]:
         if not hop.qualifiers():
-            return [_direct(source, hop, target)]
+            return [triples.direct(source, hop, target)]
         statement = self._fresh("link")
-        return [*_crossing(source, hop, target, statement), _not_deprecated(statement)]
+        return [
+            *triples.crossing(source, hop, target, statement),
+            triples.not_deprecated(statement),
+        ]
 
     def _measure(self, subject: str, property: str, value: str) -> Iterator[str]:
         """A comparable value: in SI units where the KB has converted it."""
         if self._schema.datatype(property) != Datatype.QUANTITY:
-            yield _direct(subject, Hop(property), value)
+            yield triples.direct(subject, Hop(property), value)
             return
         raw, statement, si = self._fresh("raw"), self._fresh("measure"), self._fresh("si")
-        yield _direct(subject, Hop(property), raw)
+        yield triples.direct(subject, Hop(property), raw)
         if property in _UNITLESS:
-            yield f"BIND({_double(raw)} AS {value})"
+            yield f"BIND({triples.double(raw)} AS {value})"
             return
         # Virtuoso compares wrongly if these nest. Left unbound, the statement would match any.
         yield (
-            f"OPTIONAL {{ {subject} p:{property} {statement} . {_best_rank(statement)} }} "
+            f"OPTIONAL {{ {subject} p:{property} {statement} . {triples.best_rank(statement)} }} "
             f"BIND(COALESCE({statement}, {subject}) AS {statement}s) "
             f"OPTIONAL {{ {statement}s psn:{property}/wikibase:quantityAmount {si} . }}"
         )
-        yield f"BIND({_double(f'COALESCE({si}, {raw})')} AS {value})"
+        yield f"BIND({triples.double(f'COALESCE({si}, {raw})')} AS {value})"
 
     def _duration(self, subject: str, prefix: str) -> Generator[str, None, tuple[str, str]]:
         """Yields the patterns, and returns expressions for the first and the last moment."""
@@ -319,7 +327,7 @@ class Patterns:
 
     def _moments(self, subject: str, property: str) -> Generator[str, None, tuple[str, str]]:
         moment = self._fresh("date")
-        yield _direct(subject, Hop(property), moment)
+        yield triples.direct(subject, Hop(property), moment)
         return moment, moment
 
     def _temporal(self, constraint: TemporalConstraint) -> Iterator[str]:
@@ -335,7 +343,7 @@ class Patterns:
             case EventTime(item, is_peer=True):
                 node, peer = constraint.node, self._fresh("peer")
                 hop = self._graph.hop_to(node)
-                yield from _crossing(self._source(node), hop, terms.item(item), peer)
+                yield from triples.crossing(self._source(node), hop, terms.item(item), peer)
                 yield f"FILTER({NODES[node]} != {terms.item(item)})"
                 start, end = yield from self._duration(peer, "pq")
                 if constraint.when == When.AFTER:  # A successor starts on the day that it ends.
@@ -359,44 +367,3 @@ def _phase(line: str) -> int:
     if broad := _BROAD_TRIPLE.match(line):
         return 2 if broad[1] in ("P31", "P21") else 1
     return {"VALUES": -1, "OPTIONAL": 3, "BIND": 4, "FILTER": 5}.get(re.split("[ (]", line)[0], 0)
-
-
-def _direct(source: str, hop: Hop, target: str) -> str:
-    path = terms.name("wdt", hop.property)
-    if hop.property == PARENT:
-        path = f"(wdt:P22|wdt:P25|{path})"
-    subject, value = (source, target) if hop.source == SUBJECT else (target, source)
-    return f"{subject} {path}{'+' if hop.transitive else ''} {value} ."
-
-
-def _double(amount: str) -> str:
-    # Oxigraph's decimals end at 1.7e20, short of a planet's mass, and larger ones sort as text.
-    return f"xsd:double(STR({amount}))"
-
-
-def _role(statement: str, property: str, role: str, filler: str) -> str:
-    if role == SUBJECT:
-        return f"{filler} {terms.name('p', property)} {statement} ."
-    link = terms.name("ps", property) if role == VALUE else terms.name("pq", role)
-    return f"{statement} {link} {filler} ."
-
-
-def _crossing(source: str, hop: Hop, target: str, statement: str) -> Iterator[str]:
-    yield _role(statement, hop.property, hop.source, source)
-    if len(hop.qualifiers()) == 2:  # Neither end says which property the statement is of.
-        yield _role(statement, hop.property, VALUE, f"{statement}value")
-    yield _role(statement, hop.property, hop.target, target)
-
-
-def _best_rank(statement: str) -> str:
-    # As a plain triple, its constant object would tempt an engine to start from it.
-    return f"FILTER EXISTS {{ {statement} a wikibase:BestRank . }}"
-
-
-def _on_best_statement(subject: str, property: str, statement: str, details: str) -> str:
-    # Unless the details are an OPTIONAL of their own, Oxigraph may start from them.
-    return f"{subject} p:{property} {statement} . OPTIONAL {{ {details} }} {_best_rank(statement)}"
-
-
-def _not_deprecated(statement: str) -> str:
-    return f"FILTER NOT EXISTS {{ {statement} wikibase:rank wikibase:DeprecatedRank . }}"

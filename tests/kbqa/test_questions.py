@@ -44,6 +44,8 @@ def test_a_missing_fact_does_not_slide_to_another(question):
         "What is the capital of Zxqvlandia?",
         "What was the capital of Peru in 1800?",
         "Who did not write Emma?",
+        "List the mountainous countries in Africa",
+        "Where was Gwendolyn Obama born?",
     ],
 )
 def test_no_answer_is_better_than_a_wrong_one(question):

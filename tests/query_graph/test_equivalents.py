@@ -98,6 +98,10 @@ CASES = {
     "work's year": (QueryGraph("Q12", (backward("P57"),), (during(1985),)), {"Q51"}),
     "birth state": (QueryGraph("Q11", (Hop("P19"),), (TypeConstraint("Q107390"),)), {"Q33"}),
     "birth country": (QueryGraph("Q11", (Hop("P19"),), (TypeConstraint("Q6256"),)), {"Q1"}),
+    "born within": (
+        QueryGraph("Q11", (Hop("P19"),), (ChoiceConstraint(("Q33",)),), Form.YES_NO),
+        {True},
+    ),
     "stated one way": (QueryGraph("Q43", (Hop("P26"),)), {"Q12"}),
     "either": (
         QueryGraph("Q11", (Hop("P40"),), (AlternativeConstraint("Q12"),)),
