@@ -10,6 +10,7 @@ from query_graph.graph import (
     AlternativeConstraint,
     ChoiceConstraint,
     Constraint,
+    EntityConstraint,
     EventTime,
     Form,
     Hop,
@@ -50,6 +51,7 @@ _TO_WORKS = (
 )
 _TO_PLACES = tuple(map(Hop, ("P19", "P20", "P119", "P131", "P159", "P276", "P551", "P740")))
 _PLAYED_BY = ((Hop("P175"),), (Hop("P161", "P453", VALUE),))
+_SEX_OF_PARENT = {Hop("P22"): "Q6581097", Hop("P25"): "Q6581072"}
 _PUBLISHED = "P577"
 _MAX_COUNTED_PLACE = 3
 
@@ -176,6 +178,14 @@ def _by_inverse(graph: QueryGraph) -> Iterator[QueryGraph]:
             yield replace(graph, chain=tuple(chain))
 
 
+def _by_child(graph: QueryGraph) -> Iterator[QueryGraph]:
+    """A father may be stated only as a man who has that child."""
+    yield graph
+    if (sex := _SEX_OF_PARENT.get(graph.chain[-1])) and graph.tense == Tense.BEST:
+        parents = replace(graph, chain=(*graph.chain[:-1], backward("P40")))
+        yield parents.constrained(EntityConstraint(sex, backward("P21")))
+
+
 def _by_like_date(graph: QueryGraph) -> Iterator[QueryGraph]:
     yield graph
     *before, last = graph.chain
@@ -186,5 +196,5 @@ def _by_like_date(graph: QueryGraph) -> Iterator[QueryGraph]:
 
 _RULES: tuple[Rule, ...] = (
     *(_by_office, _by_number, _by_peer, _by_publication),
-    *(_by_containment, _by_role, _by_inverse, _by_like_date),
+    *(_by_containment, _by_role, _by_inverse, _by_child, _by_like_date),
 )

@@ -46,6 +46,7 @@ wd:Q14 wdt:P31 wd:Q15632617 .
 {term("Q11", "P54", "Q21", 1930, 1932)}
 {term("Q11", "P54", "Q22", 1932, 1935)}
 {term("Q11", "P54", "Q23", 1935, 1940)}
+wd:Q11 wdt:P21 wd:Q6581097 .
 wd:Q11 wdt:P31 wd:Q5; wdt:P19 wd:Q31; wdt:P569 {dated(1910)}; wdt:P40 wd:Q41, wd:Q42 .
 wd:Q12 wdt:P26 wd:Q43; wdt:P40 wd:Q44 .
 wd:Q31 wdt:P131 wd:Q32; wdt:P17 wd:Q1 . wd:Q32 wdt:P131 wd:Q33 . wd:Q33 wdt:P31 wd:Q107390 .
@@ -102,6 +103,8 @@ CASES = {
         QueryGraph("Q11", (Hop("P19"),), (ChoiceConstraint(("Q33",)),), Form.YES_NO),
         {True},
     ),
+    "father by his child": (QueryGraph("Q41", (Hop("P22"),)), {"Q11"}),
+    "but not a mother": (QueryGraph("Q41", (Hop("P25"),)), set()),
     "stated one way": (QueryGraph("Q43", (Hop("P26"),)), {"Q12"}),
     "either": (
         QueryGraph("Q11", (Hop("P40"),), (AlternativeConstraint("Q12"),)),
