@@ -31,6 +31,7 @@ from query_graph.schema import Datatype, Schema, role_datatype, target_datatype
 
 Stage = Callable[[QueryGraph, Branch, Schema], QueryGraph | None]
 
+_NEIGHBOURS = ("P1365", "P1366")  # Replaces, replaced by.
 _WHENS = {Use(when): when for when in When}
 _COMPARISONS = {Use(comparison): comparison for comparison in Comparison}
 
@@ -203,6 +204,8 @@ def _keyed_node(
     if node is None or path[0] != key_hop(property) or schema.datatype(property) not in datatypes:
         return None
     if property == VALIDITY:
+        if graph.chain and graph.hop_to(node).target in _NEIGHBOURS:
+            return None  # "Before X" can't both lead to a predecessor and date the statement.
         if starts_broadly(graph) and node + 1 == len(graph.chain):
             return None  # Millions of statements, hardly any of them dated.
         return node if graph.chain and _has_statement(graph.hop_to(node)) else None
