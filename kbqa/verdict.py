@@ -16,7 +16,7 @@ from query_graph.patterns import starts_broadly
 from query_graph.schema import Schema
 
 MAX_READINGS = 16
-MIN_CONFIDENCE = 0.3  # Below this, kbqa declines.
+MIN_CONFIDENCE = 0.25  # Below this, kbqa declines.
 _SURE = 0.97  # A reading this likely, which has a result, needs no second opinion.
 _HOPELESS = 0.004  # One this unlikely even with a result is not worth a probe.
 _SERIOUS = 0.08  # The same for one that is slow to probe.

@@ -55,6 +55,7 @@ def test_commands_show_the_work(repl):
     assert "Germany, population: 83,500,000, as of 2024" in repl.say("/evidence")
     assert "wd:Q183" in (text := repl.say("/sparql")) and "https://query.wikidata.org/#" in text
     assert "Query graph" in (text := repl.say("/expl")) and "Sememes" in text
+    repl.say("What is the capital of Georgia?")  # Which has more than one reading.
     second = repl.say("/readings").splitlines()[3].split("  (word")[0].split("%")[1].strip()
     assert f"Read as  {second}  (" in repl.say("/readings 2")
     assert all(name in repl.say("help") for name in ("/namesakes [N]", "Ctrl-C"))
