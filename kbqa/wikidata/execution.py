@@ -7,6 +7,7 @@ from typing import NamedTuple
 from kbqa.result import Answer
 from kbqa.wikidata.items import entity_id, label_languages
 from kbqa.wikidata.kb import KnowledgeBase, Row
+from kbqa.wikidata.planning import from_the_smaller_side
 from kbqa.wikidata.remarks import Remark, remark_queries, through_redirects
 from kbqa.wikidata.unions import renamed, united
 from kbqa.wikidata.values import magnitude, number, to_answer
@@ -47,7 +48,7 @@ def sample_answers(kb: KnowledgeBase, graphs: Sequence[QueryGraph], schema: Sche
 
 
 def execute(kb: KnowledgeBase, graph: QueryGraph, schema: Schema, lang: str = "en") -> Outcome:
-    """Takes one round trip, or two if a statement points to an item that has been merged."""
+    """Takes one round trip, and one more to size a class or to follow a merged item."""
     return execute_and_probe(kb, graph, (), schema, lang)[0]
 
 
@@ -56,8 +57,9 @@ def execute_and_probe(
 ) -> tuple[Outcome, Samples]:
     """`execute` for the graph, and in the same request `sample_answers` for its rivals."""
     query, sparql = _query(graph, schema, lang), None
+    planned = from_the_smaller_side(kb, query, graph, schema)
     probes = [renamed(probe_query(rivals, schema), "?n", "?rival")] if rivals else []
-    rows = kb.select(united([query, *remark_queries(graph, schema), *probes]))
+    rows = kb.select(united([planned, *remark_queries(graph, schema), *probes]))
     found = _samples(rows, "rival")
     remarks = {Remark(row["remark"].value) for row in rows if "remark" in row}
     if Remark.REDIRECT in remarks:
