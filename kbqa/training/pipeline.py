@@ -69,6 +69,7 @@ def train(
     """Writes the model to `folder`, which appears only once it is whole."""
     rng, encoder, lexicon = random.Random(recipe.seed), Encoder.load(), SememeKB.open()
     torch.manual_seed(recipe.seed)
+    torch.use_deterministic_algorithms(True)  # Or threads add up gradients in any order.
     samples = [sample for sample in map(to_sample, examples) if sample]
     properties = read_properties(kb, also=corpus.property_ids(samples))
     samples = _expressible(samples, [VALIDITY_PROPERTY, *properties])
